@@ -1,0 +1,53 @@
+package task
+
+import (
+	"io"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/types"
+)
+
+// TextColumns returns a string column for each name.
+func TextColumns(names ...string) []types.Field {
+	columns := make([]types.Field, len(names))
+	for i, name := range names {
+		columns[i] = types.Field{Name: name, Type: types.String}
+	}
+	return columns
+}
+
+// Lines returns a batch of one string column.
+func Lines(lines []string) *batch.Batch {
+	return &batch.Batch{Len: len(lines), Columns: []*batch.Vector{{Type: types.String, Len: len(lines), Strings: lines}}}
+}
+
+// A pager reads a batch of any length in pages of at most batch.MaxRows.
+type pager struct {
+	rows, page *batch.Batch
+	next       int
+}
+
+func newPager(rows *batch.Batch) *pager {
+	page := &batch.Batch{}
+	for _, column := range rows.Columns {
+		page.Columns = append(page.Columns, batch.NewVector(column.Type, 0))
+	}
+	return &pager{rows: rows, page: page}
+}
+
+func (p *pager) Next() (*batch.Batch, error) {
+	n := min(p.rows.Len-p.next, batch.MaxRows)
+	if n == 0 {
+		return nil, io.EOF
+	}
+	p.page.Reset(n)
+	for i, column := range p.page.Columns {
+		for row := range n {
+			column.Set(row, p.rows.Columns[i], p.next+row)
+		}
+	}
+	p.next += n
+	return p.page, nil
+}
+
+func (p *pager) Close() error { return nil }

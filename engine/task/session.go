@@ -1,0 +1,38 @@
+package task
+
+import (
+	"context"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/engine"
+	"github.com/skepdb/skep/engine/function"
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/syntax"
+	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/types"
+)
+
+// A Session is what one statement may use of its session, while it compiles and while its tasks run.
+type Session struct {
+	// Env has the user, the current database and the settings, as they stood when the statement began.
+	*function.Env
+	// Text is the statement after substitution: what the spans of its tree index.
+	Text     string
+	Analyzer Analyzer
+	Engine   engine.Engine
+
+	// Use makes a database, which the caller has found to exist, the current one for later statements.
+	Use func(database string)
+	// Log adds a line to the operation log.
+	Log func(format string, args ...any)
+}
+
+// An Analyzer gives names and types to the parts of one statement.
+type Analyzer interface {
+	Query(ctx context.Context, query *syntax.Query) (*plan.Query, error)
+	Insert(ctx context.Context, insert *syntax.Insert) (*plan.Write, error)
+	Constant(ctx context.Context, expr syntax.Expr, t types.T) (*batch.Vector, error)
+	Condition(ctx context.Context, expr syntax.Expr, alias string, columns []types.Field) (plan.Expr, []*plan.Column, error)
+	View(ctx context.Context, query *syntax.Query, text string) (view *plan.Query, expandedText string, err error)
+	PartitionValue(ctx context.Context, expr syntax.Expr, key metastore.Column) (string, error)
+}
