@@ -64,7 +64,7 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 func (e *Error) Error() string {
 	var parts []string
-	if e.Code.Num != Generic.Num {
+	if e.Code.Num != Generic.Num && e.Class != ClassCommand {
 		parts = append(parts, fmt.Sprintf("[Error %d]:", e.Code.Num))
 	}
 	if e.Pos.Line > 0 && e.Class == ClassParse {

@@ -1,0 +1,59 @@
+package settings
+
+import "time"
+
+// The keys that govern commands and variables.
+var (
+	Substitute      = flag("hive.variable.substitute", true, "Replace ${name} in a statement by the variable's value.")
+	SubstituteDepth = number("hive.variable.substitute.depth", 40, "How many rounds of substitution a statement may need.")
+	Validation      = flag("hive.conf.validation", true, "Refuse to set a hive.* key that Hive does not have.")
+	RestrictedList  = restricted(list("hive.conf.restricted.list", "",
+		"More keys, or starts of keys, that a session cannot set."))
+	HiddenList = restricted(list("hive.conf.hidden.list", "",
+		"More keys, or starts of keys, whose values are never shown. Names that speak of a password, secret or credential always are hidden."))
+	CommandWhitelist = restricted(list("hive.security.command.whitelist", "set,reset,dfs,add,list,delete,reload",
+		"The commands other than SQL that sessions may use."))
+	VisibleEnvironment = restricted(list("skep.environment.visible", "",
+		"The environment variables that sessions may read as env:NAME."))
+	StatementLength = restricted(byteSize("hive.query.max.length", "10Mb", "The longest statement, after substitution."))
+	TimeZone        = text("hive.local.time.zone", "LOCAL",
+		"The session's time zone: a name such as Asia/Tokyo, an offset such as +08:00, or LOCAL for the server's.")
+)
+
+// The keys that govern how a statement runs.
+var (
+	Parallel      = flag("hive.exec.parallel", false, "Run a statement's independent tasks together.")
+	ParallelTasks = number("hive.exec.parallel.thread.number", 8, "How many of a statement's tasks may run together.")
+	QuerySlots    = restricted(number("skep.query.slots", 0,
+		"How many statements may use the engine at once; the rest wait their turn. 0 is twice the number of cores."))
+	LockQueriesOnly = flag("hive.lock.mapred.only.operation", false,
+		"SHOW and DESCRIBE take no locks. A statement that reads files or changes anything always does.")
+)
+
+// The keys that govern writes.
+var (
+	MaxDynamicPartitions = number("hive.exec.max.dynamic.partitions", 1000, "The most dynamic partitions that one target of a statement may fill.")
+	MaxCreatedFiles      = number("hive.exec.max.created.files", 100000, "The most files that one statement may write.")
+	ErrorOnNoPartition   = flag("hive.error.on.empty.partition", false, "Fail an insert into dynamic partitions that has no rows.")
+	OutputExtension      = text("hive.output.file.extension", "", "What the names of written text files end in.")
+	WriteMemory          = restricted(byteSize("skep.write.memory", "256Mb",
+		"What the open files of one write may buffer. Past it, the fullest are finished and their rows continue in new files."))
+)
+
+// The hooks. Each is a built-in's name or the absolute path of an executable.
+var (
+	RunHooks     = restricted(list("hive.exec.driver.run.hooks", "", "Hooks called before a statement is compiled and after it has ended."))
+	PreHooks     = restricted(list("hive.exec.pre.hooks", "", "Hooks called before a statement's tasks. One that fails stops the statement."))
+	PostHooks    = restricted(list("hive.exec.post.hooks", "", "Hooks called after a statement has succeeded."))
+	FailureHooks = restricted(list("hive.exec.failure.hooks", "", "Hooks called after a statement has failed."))
+	HookTimeout  = restricted(timeSpan("skep.hook.timeout", "10s", time.Second, "How long one call of a hook may take."))
+	AuditLog     = restricted(text("skep.hook.audit.file", "audit.jsonl", "The file, relative to the data directory, to which the audit hook appends."))
+	LineageLog   = restricted(text("skep.hook.lineage.file", "lineage.jsonl", "The file, relative to the data directory, to which the lineage hook appends."))
+)
+
+// What ADD has added, as paths with commas between.
+var (
+	AddedFiles    = restricted(text("hive.added.files.path", "", "The session's files. ADD FILE and DELETE FILE change it."))
+	AddedJars     = restricted(text("hive.added.jars.path", "", "The session's jars. ADD JAR and DELETE JAR change it."))
+	AddedArchives = restricted(text("hive.added.archives.path", "", "The session's archives. ADD ARCHIVE and DELETE ARCHIVE change it."))
+)
