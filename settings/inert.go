@@ -11,11 +11,8 @@ var unhonoured = map[string][]string{
 	"hive.compat":                                     {"0.12"},
 	"hive.create.as.acid":                             {"false"},
 	"hive.create.as.insert.only":                      {"false"},
-	"hive.datetime.formatter":                         {"DATETIME"},
-	"hive.datetime.formatter.resolver.style":          {"SMART"},
 	"hive.ddl.output.format":                          {"text", ""},
 	"hive.default.storage.handler.class":              {""},
-	"hive.int.timestamp.conversion.in.seconds":        {"false"},
 	"hive.lazysimple.extended_boolean_literal":        {"false"},
 	"hive.masking.algo":                               {"sha256"},
 	"hive.table.parameters.default":                   {""},
@@ -126,7 +123,7 @@ var inertFamilies = slices.Concat(
 		"ctas.", "ddl.createtablelike.", "decode.partition.name", "default.fileformat", "default.rcfile.serde", "default.serde",
 		"describe.", "disable.unsafe.", "display.partition.", "extend.bucketid.", "external.table.purge.default",
 		"file.max.footer", "fileformat.check", "insert.into.", "legacy.schema.", "serdes.", "strict.checks.bucketing",
-		"strict.checks.offset.", "strict.managed.tables", "strict.timestamp.conversion", "support.special.", "typecheck.on.insert",
+		"strict.checks.offset.", "strict.managed.tables", "support.special.", "typecheck.on.insert",
 	},
 )
 

@@ -16,8 +16,6 @@ var (
 	VisibleEnvironment = restricted(list("skep.environment.visible", "",
 		"The environment variables that sessions may read as env:NAME."))
 	StatementLength = restricted(byteSize("hive.query.max.length", "10Mb", "The longest statement, after substitution."))
-	TimeZone        = text("hive.local.time.zone", "LOCAL",
-		"The session's time zone: a name such as Asia/Tokyo, an offset such as +08:00, or LOCAL for the server's.")
 )
 
 // The keys that govern how a statement runs.
