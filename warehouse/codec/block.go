@@ -1,0 +1,130 @@
+package codec
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/anchore/go-lzo"
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+)
+
+// A Block is an algorithm for pieces whose greatest size the reader knows. It is safe for concurrent use.
+type Block struct {
+	// Expand decompresses src into dst and returns the size of the result, which must fit.
+	Expand func(dst, src []byte) (int, error)
+	// Compress appends the compressed src to dst. It is nil for an algorithm that is only read.
+	Compress func(dst, src []byte) ([]byte, error)
+}
+
+// The algorithms, each without any frame but its own.
+var (
+	Deflate = Block{inflate, deflate}
+	Snappy  = Block{expandSnappy, compressSnappy}
+	LZ4     = Block{func(dst, src []byte) (int, error) { return lz4.UncompressBlock(src, dst) }, compressLZ4}
+	LZO     = Block{Expand: func(dst, src []byte) (int, error) { return lzo.Decompress(src, dst) }}
+	Zstd    = Block{expandZstd, compressZstd}
+)
+
+var errOverflow = errors.New("a compressed block holds more than its stated size")
+
+type inflater struct {
+	source bytes.Reader
+	stream io.Reader
+}
+
+var inflaters = sync.Pool{New: func() any { return &inflater{stream: flate.NewReader(nil)} }}
+
+func inflate(dst, src []byte) (int, error) {
+	f := inflaters.Get().(*inflater)
+	defer inflaters.Put(f)
+	f.source.Reset(src)
+	if err := f.stream.(flate.Resetter).Reset(&f.source, nil); err != nil {
+		return 0, err
+	}
+	for size := 0; ; {
+		room := dst[size:]
+		if len(room) == 0 {
+			room = make([]byte, 1)
+		}
+		n, err := f.stream.Read(room)
+		switch size += n; {
+		case size > len(dst):
+			return 0, errOverflow
+		case errors.Is(err, io.EOF):
+			return size, nil
+		case err != nil:
+			return 0, err
+		}
+	}
+}
+
+const deflateLevel = 5
+
+var deflaters = sync.Pool{New: func() any {
+	w, _ := flate.NewWriter(nil, deflateLevel) // Only a bad level fails.
+	return w
+}}
+
+func deflate(dst, src []byte) ([]byte, error) {
+	w := deflaters.Get().(*flate.Writer)
+	defer deflaters.Put(w)
+	out := bytes.NewBuffer(dst)
+	w.Reset(out)
+	_, err := w.Write(src)
+	err = errors.Join(err, w.Close())
+	return out.Bytes(), err
+}
+
+func expandSnappy(dst, src []byte) (int, error) {
+	if n, err := s2.DecodedLen(src); err == nil && n > len(dst) {
+		return 0, errOverflow
+	}
+	out, err := s2.Decode(dst, src)
+	return len(out), err
+}
+
+func compressSnappy(dst, src []byte) ([]byte, error) {
+	dst = slices.Grow(dst, s2.MaxEncodedLen(len(src)))
+	return dst[:len(dst)+len(s2.EncodeSnappy(dst[len(dst):cap(dst)], src))], nil
+}
+
+func compressLZ4(dst, src []byte) ([]byte, error) {
+	dst = slices.Grow(dst, lz4.CompressBlockBound(len(src)))
+	n, err := lz4.CompressBlock(src, dst[len(dst):cap(dst)], nil)
+	return dst[:len(dst)+n], err
+}
+
+var (
+	zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
+		return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
+	})
+	zstdEncoder = sync.OnceValues(func() (*zstd.Encoder, error) {
+		return zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20))
+	})
+)
+
+func expandZstd(dst, src []byte) (int, error) {
+	decoder, err := zstdDecoder()
+	if err != nil {
+		return 0, err
+	}
+	out, err := decoder.DecodeAll(src, dst[:0:len(dst)])
+	if len(out) > len(dst) {
+		return 0, errOverflow
+	}
+	return copy(dst, out), err
+}
+
+func compressZstd(dst, src []byte) ([]byte, error) {
+	encoder, err := zstdEncoder()
+	if err != nil {
+		return nil, err
+	}
+	return encoder.EncodeAll(src, dst), nil
+}

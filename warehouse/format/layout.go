@@ -1,0 +1,42 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/types"
+)
+
+// Property returns a property's value, or the fallback if it is not set.
+func (l Layout) Property(name, fallback string) string {
+	if value, ok := l.Properties[name]; ok {
+		return value
+	}
+	return fallback
+}
+
+// Flag returns a boolean property as Java reads one: any word but "true" is false.
+func (l Layout) Flag(name string, fallback bool) bool {
+	if value, ok := l.Properties[name]; ok {
+		return strings.EqualFold(value, "true")
+	}
+	return fallback
+}
+
+// NewBatch returns an empty batch with the columns that a request asks for.
+func (l Layout) NewBatch(request Request) *batch.Batch {
+	b := &batch.Batch{}
+	for _, column := range request.Columns {
+		b.Columns = append(b.Columns, batch.NewVector(l.Columns[column].Type, 0))
+	}
+	if request.Offsets {
+		b.Columns = append(b.Columns, batch.NewVector(types.BigInt, 0))
+	}
+	return b
+}
+
+// A Checker is a Format that can tell its files from others by their first or last bytes.
+type Checker interface {
+	// Check returns an error if the file is not of the format.
+	Check(File) error
+}

@@ -1,0 +1,169 @@
+package text
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/warehouse/codec"
+	"github.com/skepdb/skep/warehouse/format"
+)
+
+const (
+	bufferSize    = 256 << 10 // A batch's lines stay in the processor's cache while its columns are decoded.
+	byteOrderMark = "\xEF\xBB\xBF"
+)
+
+// A lineReader cuts a stream into batches of lines.
+type lineReader struct {
+	in           io.ReadCloser
+	skip, footer int    // how many lines to leave out at each end
+	delimiter    []byte // nil for line ends
+	limit        int64  // no line that starts here or later is read
+
+	*lineBuffers
+	offset  int64  // of pending in the stream
+	pending []byte // read, and not yet given out
+	given   []byte // what rows were cut from
+	hasCR   bool   // whether pending may hold a carriage return
+	atEnd   bool
+}
+
+type lineBuffers struct {
+	buffer  []byte
+	rows    []string
+	offsets []int64
+}
+
+var bufferPool = sync.Pool{New: func() any { return &lineBuffers{buffer: make([]byte, bufferSize)} }}
+
+func newLineReader(in io.ReadCloser) *lineReader {
+	return &lineReader{in: in, limit: math.MaxInt64, lineBuffers: bufferPool.Get().(*lineBuffers)}
+}
+
+func (r *lineReader) close() error {
+	if len(r.buffer) == bufferSize {
+		bufferPool.Put(r.lineBuffers)
+	}
+	return r.in.Close()
+}
+
+// next puts at least one line in rows and its place in offsets, or returns io.EOF.
+func (r *lineReader) next() error {
+	for r.offset < r.limit {
+		if r.cutRows(); len(r.rows) > 0 {
+			return nil
+		}
+		if r.atEnd {
+			break
+		}
+		if err := r.fill(); err != nil {
+			return err
+		}
+	}
+	return io.EOF
+}
+
+// cutRows takes whole lines from pending, but for those that may be the footer.
+func (r *lineReader) cutRows() {
+	rows, offsets := r.rows[:0], r.offsets[:0]
+	rest, offset := r.pending, r.offset
+	for len(rows)-r.footer < batch.MaxRows && offset < r.limit {
+		length, size := r.measure(rest)
+		if size == 0 {
+			break
+		}
+		if r.skip > 0 {
+			r.skip--
+			r.pending, r.offset = rest[size:], offset+int64(size)
+		} else {
+			rows, offsets = append(rows, format.Lend(rest[:length])), append(offsets, offset)
+		}
+		rest, offset = rest[size:], offset+int64(size)
+	}
+	n := max(len(rows)-r.footer, 0)
+	if n < len(rows) {
+		offset = offsets[n]
+	}
+	r.rows, r.offsets = rows[:n], offsets[:n]
+	r.given, r.pending, r.offset = r.pending[:offset-r.offset], r.pending[offset-r.offset:], offset
+	if n > 0 && offsets[0] == 0 && bytes.HasPrefix(r.given, []byte(byteOrderMark)) && len(rows[0]) >= len(byteOrderMark) {
+		rows[0] = rows[0][len(byteOrderMark):]
+	}
+}
+
+// measure returns the length of the first line of data, and its size with its end. The size is 0 if data may hold
+// only a part of the line.
+func (r *lineReader) measure(data []byte) (length, size int) {
+	end := 1
+	switch {
+	case r.delimiter != nil:
+		length, end = bytes.Index(data, r.delimiter), len(r.delimiter)
+	case r.hasCR:
+		length = indexLineEnd(data)
+		if length >= 0 && data[length] == '\r' {
+			if length+1 == len(data) && !r.atEnd {
+				return 0, 0
+			}
+			if length+1 < len(data) && data[length+1] == '\n' {
+				end++
+			}
+		}
+	default:
+		length = bytes.IndexByte(data, '\n')
+	}
+	switch {
+	case length >= 0:
+		return length, length + end
+	case r.atEnd:
+		return len(data), len(data)
+	}
+	return 0, 0
+}
+
+// indexLineEnd finds the first CR or LF. It looks a window at a time, since data may have only one of the two.
+func indexLineEnd(data []byte) int {
+	const window = 512
+	for at := 0; at < len(data); at += window {
+		part := data[at:min(at+window, len(data))]
+		lf := bytes.IndexByte(part, '\n')
+		if lf >= 0 {
+			part = part[:lf]
+		}
+		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
+			return at + cr
+		}
+		if lf >= 0 {
+			return at + lf
+		}
+	}
+	return -1
+}
+
+// fill reads more after pending, which it moves to the start of the buffer.
+func (r *lineReader) fill() error {
+	if len(r.pending) >= codec.MaxBlock {
+		return codec.ErrTooLarge
+	}
+	size := copy(r.buffer, r.pending)
+	if size > len(r.buffer)/2 && len(r.buffer) < codec.MaxBlock {
+		r.buffer = slices.Grow(r.buffer, len(r.buffer))[:2*len(r.buffer)]
+	}
+	for size < len(r.buffer) && !r.atEnd {
+		n, err := r.in.Read(r.buffer[size:])
+		size += n
+		if r.atEnd = errors.Is(err, io.EOF); err != nil && !r.atEnd {
+			return err
+		}
+	}
+	r.pending = r.buffer[:size]
+	r.hasCR = bytes.IndexByte(r.pending, '\r') >= 0
+	return nil
+}
+
+func (r *lineReader) validUTF8() bool { return r.delimiter == nil && utf8.Valid(r.given) }

@@ -1,0 +1,166 @@
+// Package text reads and writes files of lines, each of which is a record of a SerDe.
+//
+// A line ends in LF, CR or CRLF. A file whose extension names a codec is compressed, and is read as one split. Any
+// other is cut by size, and a split has the lines that start in it.
+package text
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/warehouse/codec"
+	"github.com/skepdb/skep/warehouse/format"
+	"github.com/skepdb/skep/warehouse/serde"
+)
+
+const splitSize = 8 << 20
+
+// Format is TextInputFormat with HiveIgnoreKeyTextOutputFormat.
+type Format struct {
+	layout         format.Layout
+	serde          serde.SerDe
+	header, footer int
+	delimiter      []byte // nil for line ends
+	splitSize      int64
+}
+
+// New returns the format of a layout's text files.
+func New(layout format.Layout, s serde.SerDe) (*Format, error) {
+	f := &Format{layout: layout, serde: s, splitSize: splitSize}
+	if d := layout.Property(settings.RecordDelimiter.Name, settings.RecordDelimiter.Get(layout.Settings)); d != "" {
+		f.delimiter = []byte(d)
+	}
+	var headerErr, footerErr error
+	f.header, headerErr = lineCount(layout, "skip.header.line.count")
+	f.footer, footerErr = lineCount(layout, "skip.footer.line.count")
+	return f, errors.Join(headerErr, footerErr)
+}
+
+func lineCount(layout format.Layout, property string) (int, error) {
+	n, err := strconv.Atoi(layout.Property(property, "0"))
+	if err != nil {
+		return 0, hiveerr.Semantic("%s is not a number: %q", property, layout.Properties[property])
+	}
+	return max(n, 0), nil
+}
+
+// Split implements format.Format.
+func (f *Format) Split(file format.File, request format.Request) ([]format.Split, error) {
+	if file.Size == 0 {
+		return nil, nil
+	}
+	if codec.OfFile(file.Path) != nil || f.footer > 0 || f.delimiter != nil || file.Size <= f.splitSize {
+		return []format.Split{file.Split(func(c format.Content) (batch.Reader, error) {
+			lines, err := f.wholeFile(file, c)
+			return f.newReader(lines, request), err
+		})}, nil
+	}
+	start, err := f.headerSize(file)
+	if err != nil {
+		return nil, err
+	}
+	return file.Ranges(start, f.splitSize, func(c format.Content, from, to int64) (batch.Reader, error) {
+		// What precedes the first line end from the byte before on belongs to another split.
+		before := min(from, 1)
+		lines := newLineReader(io.NopCloser(io.NewSectionReader(c, from-before, file.Size-from+before)))
+		lines.offset, lines.limit, lines.skip = from-before, to, int(before)
+		return f.newReader(lines, request), nil
+	}), nil
+}
+
+func (f *Format) wholeFile(file format.File, c format.Content) (*lineReader, error) {
+	in, err := decompressed(file, c)
+	if err != nil {
+		return nil, err
+	}
+	lines := newLineReader(in)
+	lines.skip, lines.footer, lines.delimiter = f.header, f.footer, f.delimiter
+	return lines, nil
+}
+
+func decompressed(file format.File, c format.Content) (io.ReadCloser, error) {
+	in := io.NewSectionReader(c, 0, file.Size)
+	if compression := codec.OfFile(file.Path); compression != nil {
+		return compression.NewReader(bufio.NewReaderSize(in, int(min(file.Size, 64<<10))))
+	}
+	return io.NopCloser(in), nil
+}
+
+// headerSize returns the offset of the first line after the header.
+func (f *Format) headerSize(file format.File) (size int64, err error) {
+	if f.header == 0 {
+		return 0, nil
+	}
+	err = file.Inspect(func(c format.Content) error {
+		lines, err := f.wholeFile(file, c)
+		if err != nil {
+			return err
+		}
+		size = file.Size
+		if err = lines.next(); err == nil {
+			size = lines.offsets[0]
+		} else if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return errors.Join(err, lines.close())
+	})
+	return size, err
+}
+
+// Check implements format.Checker. It refuses the binary formats, which is all that can be told.
+func (f *Format) Check(file format.File) error {
+	return file.Inspect(func(c format.Content) error {
+		head := make([]byte, min(file.Size, 4))
+		if _, err := io.ReadFull(io.NewSectionReader(c, 0, file.Size), head); err != nil {
+			return err
+		}
+		for magic, name := range map[string]string{"SEQ\x06": "a SequenceFile", "RCF\x01": "an RCFile"} {
+			if bytes.Equal(head, []byte(magic)) {
+				return fmt.Errorf("it is %s, not text", name)
+			}
+		}
+		return nil
+	})
+}
+
+type reader struct {
+	lines   *lineReader
+	decode  serde.Decoder
+	batch   *batch.Batch
+	offsets bool
+}
+
+func (f *Format) newReader(lines *lineReader, request format.Request) *reader {
+	return &reader{lines: lines, decode: f.serde.NewDecoder(request.Columns), batch: f.layout.NewBatch(request), offsets: request.Offsets}
+}
+
+func (r *reader) Next() (*batch.Batch, error) {
+	if err := r.lines.next(); err != nil {
+		return nil, err
+	}
+	r.batch.Len = len(r.lines.rows)
+	if r.offsets {
+		offsets := r.batch.Columns[len(r.batch.Columns)-1]
+		offsets.Reset(r.batch.Len)
+		copy(offsets.Ints, r.lines.offsets)
+	}
+	return r.batch, r.decode(serde.Records{Rows: r.lines.rows, ValidUTF8: r.hasText() && r.lines.validUTF8()}, r.batch.Columns)
+}
+
+func (r *reader) hasText() bool {
+	for _, column := range r.batch.Columns {
+		if column.Type.IsText() || !column.Type.IsPrimitive() {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) Close() error { return r.lines.close() }
