@@ -54,6 +54,25 @@ type Call struct {
 	WithinGroup []Order
 	// Const returns an argument's value as a vector of one row, or nil if it varies by row.
 	Const func(arg int) *batch.Vector
+	// Forms says how each argument was written. Those past its end are Computed.
+	Forms []Form
+}
+
+// A Form is the way in which an argument was written.
+type Form uint8
+
+// The forms of argument.
+const (
+	Computed  Form = iota
+	AsLiteral      // maybe with a sign or a cast: 2, -2 or CAST(2 AS BIGINT), but not 1 + 1
+	AsColumn       // a column's name
+)
+
+func (c *Call) form(arg int) Form {
+	if arg < len(c.Forms) {
+		return c.Forms[arg]
+	}
+	return Computed
 }
 
 // An Order is the direction of one sort key.
