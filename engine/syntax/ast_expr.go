@@ -43,7 +43,7 @@ type (
 	//	when(condition, value, ... [else]), case(x, match, value, ... [else])
 	//	to_dti(text) and to_ymi(text) for INTERVAL ... DAY TO SECOND and YEAR TO MONTH, interval(x, 'day') for one unit
 	//
-	// NOT IN, NOT LIKE and the like are not(...). EXTRACT, FLOOR ... TO, TRIM ... FROM, SUBSTRING ... FROM and
+	// NOT IN, NOT LIKE and the like are not(...). EXTRACT, FLOOR ... TO, TRIM ... FROM and
 	// CURRENT_DATE are the plain calls that they stand for.
 	Call struct {
 		Span
@@ -55,7 +55,6 @@ type (
 		Distinct    bool
 		Nulls       NullTreatment
 		WithinGroup []SortKey
-		Filter      Expr
 		Over        *WindowSpec
 	}
 

@@ -39,7 +39,7 @@ type Select struct {
 	From      Relation   // nil for none, and in the branches of a FROM-first Insert
 	// LateralViews are those after a branch's INSERT clause, which apply to the shared FROM. Their Input is nil.
 	LateralViews []*LateralView
-	Where        Expr
+	Filter       Expr // WHERE
 	GroupBy      *GroupBy
 	Having       Expr
 	Windows      []NamedWindow
