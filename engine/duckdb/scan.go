@@ -1,0 +1,150 @@
+package duckdb
+
+import (
+	"strconv"
+	"sync/atomic"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/engine/duckdb/native"
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/warehouse/format"
+)
+
+func (p *printer) scan(n *plan.Scan) *block {
+	var files []scanFile
+	for i := range n.Groups {
+		for _, file := range n.Groups[i].Files {
+			files = append(files, scanFile{file, &n.Groups[i]})
+		}
+	}
+	return p.table(p.goScan(n, files), p.names(n.Columns()))
+}
+
+type scanFile struct {
+	plan.ScanFile
+	group *plan.FileGroup
+}
+
+// minParallelBytes is the size below which one thread reads a table. Such a table's rows then reach every
+// operator in the order of its files, as they do in Hive.
+const minParallelBytes = 1 << 20
+
+// goScan returns a FROM item that reads the files through their formats.
+func (p *printer) goScan(n *plan.Scan, files []scanFile) string {
+	request := format.Request{Predicates: n.Predicates}
+	for _, column := range n.Output {
+		if column.Source == plan.FromData {
+			request.Columns = append(request.Columns, column.Index)
+		}
+		request.Offsets = request.Offsets || column.Source == plan.FromOffset
+	}
+	var size int64
+	for _, file := range files {
+		size += file.Size
+	}
+	p.scanned.total += size
+	table := native.Table{Columns: typesOf(n.Columns()), Rows: estimateRows(n, size), Threads: 1, Pieces: len(files)}
+	if size >= minParallelBytes {
+		table.Threads = p.engine.config.Threads
+	}
+	table.Splits = func(i int) ([]format.Split, error) { return p.scanned.splits(n, files[i], request) }
+	return p.program.AddTable(table)
+}
+
+// estimateRows guides the order of joins, and nothing else.
+func estimateRows(n *plan.Scan, size int64) int64 {
+	if n.Table == nil || len(n.Groups) == 0 {
+		return size
+	}
+	rows, _ := strconv.ParseInt(n.Table.Parameters["numRows"], 10, 64)
+	if rows > 0 && n.Table.Parameters["totalSize"] == strconv.FormatInt(size, 10) {
+		return rows
+	}
+	const bytesPerValue = 8
+	return size/int64(bytesPerValue*max(len(n.Groups[0].Layout.Columns), 1)) + 1
+}
+
+// A scanProgress counts the bytes of the files that a statement reads in Go.
+type scanProgress struct {
+	total int64
+	done  atomic.Int64
+}
+
+func (s *scanProgress) share() float64 {
+	return min(float64(s.done.Load())/float64(max(s.total, 1)), 1)
+}
+
+// splits returns the parts of a file as readers of the scan's columns.
+func (s *scanProgress) splits(n *plan.Scan, file scanFile, request format.Request) ([]format.Split, error) {
+	parts, err := file.group.Format.Split(file.File, request)
+	splits := make([]format.Split, len(parts))
+	for i, open := range parts {
+		splits[i] = func() (batch.Reader, error) {
+			reader, err := open()
+			if err != nil {
+				return nil, err
+			}
+			done := func() { s.done.Add(file.Size / int64(len(parts))) }
+			return &scanReader{Reader: reader, output: n.Output, file: file, done: done}, nil
+		}
+	}
+	return splits, err
+}
+
+// A scanReader adds partition values and virtual columns to the rows of a file.
+type scanReader struct {
+	batch.Reader
+	output []plan.ScanColumn
+	file   scanFile
+	done   func()
+	rows   batch.Batch
+}
+
+func (r *scanReader) Next() (*batch.Batch, error) {
+	data, err := r.Reader.Next()
+	if err != nil {
+		return nil, err
+	}
+	if r.rows.Columns == nil {
+		r.rows.Columns = make([]*batch.Vector, len(r.output))
+	}
+	r.rows.Len = data.Len
+	next := 0
+	for i, column := range r.output {
+		switch column.Source {
+		case plan.FromData:
+			r.rows.Columns[i] = data.Columns[next]
+			next++
+		case plan.FromOffset:
+			r.rows.Columns[i] = data.Columns[len(data.Columns)-1]
+		default:
+			// The engine reads only the batch's rows, so a longer constant column serves again.
+			if r.rows.Columns[i] == nil || r.rows.Columns[i].Len < data.Len {
+				r.rows.Columns[i] = r.file.constant(column, data.Len)
+			}
+		}
+	}
+	return &r.rows, nil
+}
+
+func (r *scanReader) Close() error {
+	r.done()
+	return r.Reader.Close()
+}
+
+// constant returns n rows of a column that has one value throughout the file.
+func (f scanFile) constant(column plan.ScanColumn, n int) *batch.Vector {
+	v := batch.NewVector(column.Column.Type, n)
+	name := "file:" + f.Path
+	for row := range n {
+		switch column.Source {
+		case plan.FromPartition:
+			v.Set(row, f.group.PartitionValues.Columns[column.Index], f.Partition)
+		case plan.FromFileName:
+			v.Strings[row] = name
+		default:
+			v.SetNull(row)
+		}
+	}
+	return v
+}
