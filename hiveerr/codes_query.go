@@ -19,6 +19,7 @@ var (
 	NoPartitionFilter     = Code{10056, "42000", "Queries against partitioned tables without a partition filter are disabled for safety reasons."}
 	SampleNeedsExpression = Code{10060, "42000", "Sampling expression needed for non-bucketed table"}
 	SampleNumerator       = Code{10061, "42000", "Numerator should not be bigger than denominator in sample clause for table"}
+	AliasRepeated         = Code{10074, "42000", "Column alias already exists:"}
 	UDTFNotAlone          = Code{10075, "42000", "Only a single expression in the SELECT clause is supported with UDTF's"}
 	UDTFWithGroupBy       = Code{10077, "42000", "GROUP BY is not supported with a UDTF in the SELECT clause"}
 	UDTFWithSortBy        = Code{10078, "42000", "SORT BY is not supported with a UDTF in the SELECT clause"}
@@ -26,6 +27,7 @@ var (
 	UDTFWithDistributeBy  = Code{10080, "42000", "DISTRIBUTE BY is not supported with a UDTF in the SELECT clause"}
 	UDTFMisplaced         = Code{10081, "42000", "UDTF's are not supported outside the SELECT clause, nor nested in expressions"}
 	UDTFAliasCount        = Code{10083, "42000", "The number of aliases supplied in the AS clause does not match the number of columns output by the UDTF"}
+	AliasCount            = Code{10088, "42000", "AS clause has an invalid number of aliases"}
 	AggregateMisplaced    = Code{10128, "42000", "Not yet supported place for UDAF"}
 	AggregateOfGroupKey   = Code{10210, "42000", "Grouping sets aggregations (with rollups or cubes) are not allowed if aggregation function parameters overlap with the aggregation functions columns"}
 	EmptyGroupingSets     = Code{10211, "42000", "Empty grouping sets not allowed"}
@@ -50,6 +52,8 @@ var (
 	DynamicBeforeStatic  = Code{10094, "42000", "Dynamic partition cannot be the parent of a static partition"}
 	DynamicDisabled      = Code{10095, "42000", "Dynamic partition is disabled."}
 	DynamicStrict        = Code{10096, "42000", "Dynamic partition strict mode requires at least one static partition column."}
+	PartitionSpecOrder   = Code{10125, "42000", "Partition columns in partition specification are not the same as that defined in the table schema."}
+	ConstraintBroken     = Code{Num: 40000, SQLState: "23000"}
 	DynamicIfNotExists   = Code{10127, "42000", "Dynamic partitions do not support IF NOT EXISTS."}
 	PartitionValueType   = Code{10248, "42000", "Cannot add partition column"}
 )

@@ -1,0 +1,137 @@
+package analyzer
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/syntax"
+	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/types"
+)
+
+// from analyzes a FROM clause. No clause at all gives one row.
+func (b *builder) from(from syntax.Relation, outer scope) relation {
+	b.enter()
+	defer b.leave()
+	switch from := from.(type) {
+	case *syntax.Table:
+		return b.namedRelation(from, outer)
+	case *syntax.Derived:
+		r := b.query(from.Query, outer)
+		if len(from.Columns) > len(r.names) {
+			fail(errorAt(from.Alias, "%s has %d columns, but %d labels were specified", from.Alias.Name, len(r.names), len(from.Columns)))
+		}
+		b.expansion.quote(from.Alias)
+		return r.as(from.Alias.Name, from.Columns)
+	case *syntax.Join:
+		return b.join(from, outer)
+	case *syntax.LateralView:
+		return b.lateralView(b.from(from.Input, outer), from, outer)
+	case *syntax.TableFunction:
+		return b.partitionedFunction(from, outer)
+	}
+	return relation{node: oneRow()}
+}
+
+func oneRow() plan.Node { return &plan.Values{Rows: &batch.Batch{Len: 1}} }
+
+func (b *builder) namedRelation(ref *syntax.Table, outer scope) relation {
+	alias := cmp.Or(ref.Alias.Name, ref.Name.Name.Name)
+	b.expansion.quote(ref.Alias)
+	if ref.Name.Database.Name == "" {
+		if c := outer.ctes.find(ref.Name.Name.Name); c != nil {
+			r := b.readCTE(c)
+			for i := range r.names {
+				r.names[i].table = alias
+			}
+			return b.sample(r, nil, ref.Sample, outer)
+		}
+	}
+	table := b.table(ref.Name, outer.database)
+	b.expansion.replace(ref.Name, syntax.QuoteName(table.Database)+"."+syntax.QuoteName(table.Name))
+	if table.Type == metastore.View {
+		return b.sample(b.readView(table).as(alias, nil), nil, ref.Sample, outer)
+	}
+	return b.sample(b.scan(withProperties(table, ref.Properties), alias), table, ref.Sample, outer)
+}
+
+// withProperties returns the table as one reference to it configures it.
+func withProperties(table *metastore.Table, properties []syntax.Property) *metastore.Table {
+	if len(properties) == 0 {
+		return table
+	}
+	configured, storage := *table, *table.Storage
+	configured.Storage, storage.SerDeParameters = &storage, map[string]string{}
+	maps.Copy(storage.SerDeParameters, table.Storage.SerDeParameters)
+	for _, p := range properties {
+		storage.SerDeParameters[p.Key] = p.Value
+	}
+	return &configured
+}
+
+// table finds a table or view in the catalog.
+func (b *builder) table(name syntax.TableName, database string) *metastore.Table {
+	database = cmp.Or(name.Database.Name, database)
+	table, err := b.Catalog.Table(b.ctx, database, name.Name.Name)
+	if hiveerr.Is(err, hiveerr.TableNotFound) || hiveerr.Is(err, hiveerr.DatabaseNotFound) {
+		known, _ := b.Catalog.TableNames(b.ctx, database) // The names only feed a suggestion.
+		fail(hiveerr.TableNotFound.At(name.Pos, name.Name.Raw).Because("%s", strings.TrimSpace(suggestion(name.Name.Name, known))))
+	}
+	return must(table, err)
+}
+
+func fieldsOf(columns []metastore.Column) []types.Field {
+	fields := make([]types.Field, len(columns))
+	for i, column := range columns {
+		fields[i] = types.Field{Name: strings.ToLower(column.Name), Type: must(types.Parse(column.Type))}
+	}
+	return fields
+}
+
+var rowIDType = types.Struct(
+	types.Field{Name: "writeid", Type: types.BigInt},
+	types.Field{Name: "bucketid", Type: types.Int},
+	types.Field{Name: "rowid", Type: types.BigInt},
+)
+
+func (b *builder) scan(table *metastore.Table, alias string) relation {
+	scan := &plan.Scan{Table: table, Views: slices.Clone(b.openViews), PartitionKeys: b.newColumns(fieldsOf(table.PartitionKeys))}
+	for i, column := range b.newColumns(fieldsOf(table.Storage.Columns)) {
+		scan.Output = append(scan.Output, plan.ScanColumn{Column: column, Source: plan.FromData, Index: i})
+	}
+	for i, column := range scan.PartitionKeys {
+		scan.Output = append(scan.Output, plan.ScanColumn{Column: column, Source: plan.FromPartition, Index: i})
+	}
+	declared := len(scan.Output)
+	scan.Output = append(scan.Output,
+		plan.ScanColumn{Column: b.newColumn("block__offset__inside__file", types.BigInt), Source: plan.FromOffset},
+		plan.ScanColumn{Column: b.newColumn("input__file__name", types.String), Source: plan.FromFileName},
+		plan.ScanColumn{Column: b.newColumn("row__id", rowIDType), Source: plan.FromRowID})
+	names := bindingsOf(alias, scan.Columns())
+	for i := declared; i < len(names); i++ {
+		names[i].visibility = virtual
+	}
+	return relation{scan, names}
+}
+
+// partitionedFunction analyzes the partitioned table functions that pass their rows on, ordered.
+func (b *builder) partitionedFunction(call *syntax.TableFunction, outer scope) relation {
+	if !slices.Contains([]string{"noop", "noopwithmap", "noopstreaming", "noopwithmapstreaming"}, call.Name.Name) {
+		fail(hiveerr.Unsupported("The partitioned table function %s", call.Name.Name))
+	}
+	r := b.from(call.Input, outer)
+	s := outer.over(r.names)
+	keys := b.sortKeys(slices.Concat(ascending(call.PartitionBy), call.OrderBy), func(e syntax.Expr) plan.Expr { return b.expr(e, s) })
+	r.node = sorted(r.node, keys)
+	if call.Alias.Name != "" {
+		for i := range r.names {
+			r.names[i].table = call.Alias.Name
+		}
+	}
+	return r
+}

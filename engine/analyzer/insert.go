@@ -1,0 +1,141 @@
+package analyzer
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/syntax"
+	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/types"
+)
+
+func (b *builder) insert(insert *syntax.Insert) *plan.Write {
+	outer := withCTEs(scope{database: b.Env.Database}, insert.With)
+	write := &plan.Write{}
+	var source *sharedRelation
+	if insert.From != nil {
+		source = share("source", b.from(insert.From, outer))
+		if len(insert.Branches) > 1 {
+			write.Source = source.shared
+		}
+	}
+	rows := func(q *syntax.Query) relation {
+		if block, ok := q.Body.(*syntax.Select); ok && source != nil && block.From == nil {
+			return b.selectBlock(block, q, b.readShared(source), outer)
+		}
+		return b.query(q, outer)
+	}
+	var roots []*plan.Node
+	for _, branch := range insert.Branches {
+		sink := &plan.Sink{Overwrite: branch.Overwrite, IfNotExists: branch.IfNotExists, Directory: branch.Directory}
+		var r relation
+		if branch.Directory != nil {
+			r = rows(branch.Query)
+		} else {
+			r = b.tableSink(sink, branch, rows)
+		}
+		sink.Input, sink.Fields = r.node, r.fields()
+		requireOwnTarget(sink, write.Sinks)
+		write.Sinks, roots = append(write.Sinks, sink), append(roots, &sink.Input)
+	}
+	b.finish(roots...)
+	if write.Source != nil && !readsShared(write) {
+		write.Source = nil
+	}
+	write.Views = b.views
+	return write
+}
+
+func readsShared(write *plan.Write) (found bool) {
+	for _, sink := range write.Sinks {
+		plan.Walk(func(node plan.Node) {
+			ref, ok := node.(*plan.SharedRef)
+			found = found || ok && ref.Shared == write.Source
+		}, sink.Input)
+	}
+	return found
+}
+
+// requireOwnTarget refuses a sink that would replace what an earlier one writes, or the reverse.
+func requireOwnTarget(sink *plan.Sink, earlier []*plan.Sink) {
+	for _, other := range earlier {
+		if sink.Table == nil || other.Table == nil || !sink.Overwrite && !other.Overwrite {
+			continue
+		}
+		if sink.Table.QualifiedName() == other.Table.QualifiedName() && slices.Equal(sink.StaticPartition, other.StaticPartition) {
+			fail(hiveerr.InsertTargetRepeated.New("%s", sink.Table.QualifiedName()))
+		}
+	}
+}
+
+// tableSink sets the sink's target, and returns the branch's rows as the table needs them.
+func (b *builder) tableSink(sink *plan.Sink, branch *syntax.InsertBranch, rows func(*syntax.Query) relation) relation {
+	table := b.table(branch.Table, b.Env.Database)
+	if table.Type == metastore.View || table.Type == metastore.MaterializedView {
+		fail(hiveerr.InsertIntoView.At(branch.Table.Pos, branch.Table.String()))
+	}
+	sink.Table, sink.StaticPartition = table, b.staticPartition(table, branch)
+	fields := fieldsOf(slices.Concat(table.Storage.Columns, table.PartitionKeys[len(sink.StaticPartition):]))
+	given := givenColumns(table, fields, branch.Columns)
+	r := rows(withDefaults(branch.Query, func(i int) syntax.Expr {
+		if i >= len(given) {
+			return nil
+		}
+		return defaultOf(table, fields[given[i]].Name)
+	}))
+	if len(r.names) != len(given) {
+		fail(hiveerr.InsertColumnCount.At(branch.Table.Pos, branch.Table.String()).
+			Because("Table %s has %d columns, but query has %d columns.", table.Name, len(given), len(r.names)))
+	}
+	names := make([]binding, len(fields))
+	for i, column := range given {
+		names[column].expr = r.names[i].expr
+	}
+	for i, field := range fields {
+		value := names[i].expr
+		if value == nil {
+			value = b.expr(defaultOf(table, field.Name), scope{})
+		}
+		names[i] = binding{table: table.Name, name: field.Name, expr: b.assign(value, field, branch.Table)}
+	}
+	return b.enforceConstraints(b.project(r.node, names), sink)
+}
+
+// assign converts a value for a table's column.
+func (b *builder) assign(value plan.Expr, column types.Field, at syntax.Node) plan.Expr {
+	converted, err := try(func() plan.Expr { return b.cast(value, column.Type) })
+	if err == nil {
+		return converted
+	}
+	detail := fmt.Sprintf("Cannot convert column %s from %s to %s: %v", column.Name, value.ResultType(), column.Type, err)
+	if !column.Type.IsPrimitive() {
+		fail(errorNear(hiveerr.InsertColumnCount, at).Because("%s", detail))
+	}
+	return must[plan.Expr](nil, errorAt(at, "%s", detail))
+}
+
+// givenColumns returns the indexes of the fields that a statement's column list names. No list names them all.
+func givenColumns(table *metastore.Table, fields []types.Field, list []syntax.Ident) []int {
+	var given []int
+	for _, name := range list {
+		at := types.Struct(fields...).FieldIndex(name.Name)
+		switch {
+		case at < 0:
+			fail(errorAt(name, "'%s' in insert schema specification is not found among regular columns of %s nor dynamic partition columns",
+				name.Raw, table.QualifiedName()))
+		case slices.Contains(given, at):
+			fail(errorAt(name, "Duplicate column name %s detected in %s table schema specification", name.Raw, table.QualifiedName()))
+		}
+		given = append(given, at)
+	}
+	for i := range fields {
+		if len(list) == 0 {
+			given = append(given, i)
+		} else if i >= len(table.Storage.Columns) && !slices.Contains(given, i) {
+			fail(errorAt(list[0], "The column list must name the dynamic partition column %s", fields[i].Name))
+		}
+	}
+	return given
+}
