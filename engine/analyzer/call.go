@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func unknownFunction(call *syntax.Call) error {
 // checkModifiers refuses the words around a call that do not apply to its function.
 func checkModifiers(f *function.Func, call *syntax.Call) {
 	switch {
-	case (call.Distinct || call.Filter != nil) && f.Kind != function.Aggregate:
+	case call.Distinct && f.Kind != function.Aggregate:
 		fail(errorAt(call, "Distinct keyword is not support in current context: %s is not an aggregate", call.Name))
 	case call.Nulls != syntax.NullsUnstated && !slices.Contains(offsetFunctions, f.Name) && !slices.Contains(edgeFunctions, f.Name):
 		fail(hiveerr.NoNullTreatment.New("%s does not support null treatment.", call.Name))
@@ -88,11 +89,37 @@ func (b *builder) bindCall(f *function.Func, call *syntax.Call, s scope) plan.Ex
 		written = append(slices.Clip(written), key.Expr)
 		request.WithinGroup = append(request.WithinGroup, b.order(key))
 	}
-	bound, err := b.bind(f, request, b.exprs(written, s))
+	args := b.exprs(written, s)
+	if len(args) == len(written) {
+		for _, arg := range written {
+			request.Forms = append(request.Forms, formOf(arg))
+		}
+	}
+	bound, err := b.bind(f, request, args)
 	if err != nil {
 		fail(callError(f, err, call, written))
 	}
 	return bound
+}
+
+func formOf(expr syntax.Expr) function.Form {
+	var operand syntax.Expr
+	switch e := expr.(type) {
+	case *syntax.Literal:
+		return function.AsLiteral
+	case *syntax.Name, *syntax.Field:
+		return function.AsColumn
+	case *syntax.Cast:
+		operand = e.Value
+	case *syntax.Call:
+		if (e.Name == "negative" || e.Name == "positive") && len(e.Args) == 1 {
+			operand = e.Args[0]
+		}
+	}
+	if operand != nil && formOf(operand) == function.AsLiteral {
+		return function.AsLiteral
+	}
+	return function.Computed
 }
 
 // builtin calls a function that the statement implies, on analyzed arguments.
@@ -134,9 +161,11 @@ func (b *builder) bind(f *function.Func, request function.Call, args []plan.Expr
 	if err != nil {
 		return nil, err
 	}
-	return try(func() plan.Expr {
-		return b.apply(&plan.Call{Name: f.Name, Args: args, Binding: binding, Volatile: f.Volatile})
-	})
+	call := &plan.Call{Name: f.Name, Args: args, Binding: binding, Volatile: f.Volatile}
+	if len(request.WithinGroup) > 0 {
+		call.Name += fmt.Sprint(request.WithinGroup) // Calls of one name and the same arguments are taken for the same.
+	}
+	return try(func() plan.Expr { return b.apply(call) })
 }
 
 // callError places a function's refusal in the statement. Hive numbers those of scalar functions only.

@@ -1,9 +1,12 @@
 package analyzer
 
 import (
+	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
+	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 )
 
@@ -21,15 +24,34 @@ func (b *builder) cast(expr plan.Expr, to types.T) plan.Expr {
 
 // convert converts an expression to a type that the statement asks for, or refuses to.
 func (b *builder) convert(expr plan.Expr, to types.T, at syntax.Node) plan.Expr {
-	converted, err := try(func() plan.Expr { return b.cast(expr, to) })
-	if err != nil {
-		fail(errorAt(at, "Cannot convert %s to %s: %v", expr.ResultType(), to, err))
+	from := expr.ResultType()
+	if reason := b.whyNotConvertible(from, to); reason != "" {
+		fail(errorAt(at, "Cannot convert %s to %s: %s", from, to, reason))
 	}
-	return converted
+	return b.cast(expr, to)
+}
+
+// whyNotConvertible returns the reason for which a statement may not ask for a conversion, or "".
+func (b *builder) whyNotConvertible(from, to types.T) string {
+	numberToTime := from.IsNumeric() && to.Kind == types.KindTimestamp
+	timeToNumber := from.IsDateTime() && (to.Kind == types.KindBoolean || to.IsInteger() || to.IsFloating())
+	binary := from.Kind == types.KindBinary || to.Kind == types.KindBinary
+	switch {
+	case from.IsVoid() || from.Equal(to):
+		return ""
+	case !convert.Castable(from, to), binary && !from.IsText() && !to.IsText():
+		return "Hive has no such cast"
+	case (numberToTime || timeToNumber) && b.enabled(settings.StrictTimestampConversion):
+		return "casting between numbers and dates or timestamps is prohibited (" + settings.StrictTimestampConversion.Name + ")"
+	}
+	return ""
 }
 
 func (b *builder) writtenCast(cast *syntax.Cast, s scope) plan.Expr {
 	value := b.expr(cast.Value, s)
+	if from := value.ResultType(); cast.Type.Kind == types.KindDate && !from.IsVoid() && !from.IsText() && !from.IsDateTime() {
+		fail(errorNear(hiveerr.ArgumentType, cast.Value).Because("CAST as DATE only allows date, string, or timestamp types"))
+	}
 	if cast.Format == nil {
 		return b.convert(value, cast.Type, cast)
 	}

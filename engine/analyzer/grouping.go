@@ -148,17 +148,11 @@ func (b *builder) aggregateCall(f *function.Func, call *syntax.Call, s scope) pl
 	if !ok || len(bound.Parts) == 0 {
 		fail(errorAt(call, "%s cannot aggregate in this form", call.Name))
 	}
-	result := plan.AggregateCall{Column: b.newColumn(call.Name, bound.Result), Call: bound, Distinct: call.Distinct}
-	if call.Filter != nil {
-		result.Filter = b.condition(call.Filter, s)
-	}
-	return result
+	return plan.AggregateCall{Column: b.newColumn(call.Name, bound.Result), Call: bound, Distinct: call.Distinct}
 }
 
 func sameAggregate(a, b plan.AggregateCall) bool {
-	// Two ordered-set calls may differ only in their direction, which just their kernels know.
-	return a.Distinct == b.Distinct && plan.Equal(a.Filter, b.Filter) && plan.Equal(a.Call, b.Call) &&
-		(a.Call.Kernel == nil || len(a.Call.Args) < 2)
+	return a.Distinct == b.Distinct && plan.Equal(a.Call, b.Call)
 }
 
 // groupingBits analyzes grouping(key, ...).

@@ -105,11 +105,11 @@ func (b *builder) tableSink(sink *plan.Sink, branch *syntax.InsertBranch, rows f
 
 // assign converts a value for a table's column.
 func (b *builder) assign(value plan.Expr, column types.Field, at syntax.Node) plan.Expr {
-	converted, err := try(func() plan.Expr { return b.cast(value, column.Type) })
-	if err == nil {
-		return converted
+	reason := b.whyNotConvertible(value.ResultType(), column.Type)
+	if reason == "" {
+		return b.cast(value, column.Type)
 	}
-	detail := fmt.Sprintf("Cannot convert column %s from %s to %s: %v", column.Name, value.ResultType(), column.Type, err)
+	detail := fmt.Sprintf("Cannot convert column %s from %s to %s: %s", column.Name, value.ResultType(), column.Type, reason)
 	if !column.Type.IsPrimitive() {
 		fail(errorNear(hiveerr.InsertColumnCount, at).Because("%s", detail))
 	}

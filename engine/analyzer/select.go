@@ -23,8 +23,8 @@ func (b *builder) selectBlock(sel *syntax.Select, q *syntax.Query, input relatio
 	}
 	s := outer.over(input.names).withSubqueries()
 	_, readsOneTable := input.node.(*plan.Scan)
-	if sel.Where != nil {
-		input.node = &plan.Filter{Input: input.node, Condition: b.condition(sel.Where, s)}
+	if sel.Filter != nil {
+		input.node = &plan.Filter{Input: input.node, Condition: b.condition(sel.Filter, s)}
 	}
 	b.checkCartesianProducts(input.node)
 	s.grouping, s.windows = &grouping{input: input.node}, newWindowing(sel.Windows)

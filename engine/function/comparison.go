@@ -98,7 +98,7 @@ func (c *Call) OperandType(left, right int) (types.T, error) {
 func (c *Call) readsAs(arg int, t types.T) bool {
 	from := c.Args[arg]
 	numeric, text := t.IsNumeric() && (from.IsNumeric() || from.IsText()), t.IsText() && from.Kind == types.KindString
-	if !numeric && !text {
+	if !numeric && !text && (!t.IsDateTime() || !from.IsDateTime()) {
 		return false
 	}
 	value := c.Const(arg)
