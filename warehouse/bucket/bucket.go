@@ -4,10 +4,10 @@ package bucket
 import (
 	"encoding/binary"
 	"math"
-	"math/big"
 	"math/bits"
 
 	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/types"
 )
 
@@ -67,9 +67,9 @@ func javaPrimitive(v *batch.Vector, row int) int32 {
 	case types.KindChar, types.KindVarchar, types.KindBinary:
 		return polynomial(1, v.Strings[row])
 	case types.KindDecimal:
-		return hashBigDecimal(trimmed(v.Decimals[row], v.Type.Scale))
+		return hashBigDecimal(convert.TrimZeros(v.Decimals[row], v.Type.Scale))
 	case types.KindTimestamp:
-		return fold(v.Times[row].Seconds<<30 | v.Times[row].Nanos)
+		return fold(convert.RebaseSeconds(v.Times[row].Seconds, convert.ProlepticToHybrid)<<30 | v.Times[row].Nanos)
 	case types.KindTimestampTZ:
 		return fold(v.Times[row].Seconds) + 51*int32(v.Times[row].Nanos)
 	case types.KindIntervalDayTime:
@@ -100,8 +100,8 @@ func murmurPrimitive(v *batch.Vector, row int) int32 {
 	case types.KindDouble:
 		data = binary.BigEndian.AppendUint64(data, math.Float64bits(float64(doubleBits(v.Floats[row]))))
 	case types.KindDecimal:
-		unscaled, _ := trimmed(v.Decimals[row], v.Type.Scale)
-		data = twosComplement(unscaled)
+		unscaled, _ := convert.TrimZeros(v.Decimals[row], v.Type.Scale)
+		data = convert.AppendInt128Bytes(data, unscaled)
 	case types.KindTimestamp, types.KindTimestampTZ:
 		data = appendTimestamp(data, v.Times[row])
 	default:
@@ -134,40 +134,16 @@ func polynomial(h int32, s string) int32 {
 	return h
 }
 
-// trimmed returns a decimal without the zeros that end its fraction.
-func trimmed(d batch.Int128, scale int) (*big.Int, int) {
-	n := big.NewInt(d.Hi)
-	n.Lsh(n, 64).Add(n, new(big.Int).SetUint64(d.Lo))
-	ten, quotient, remainder := big.NewInt(10), new(big.Int), new(big.Int)
-	for ; scale > 0; scale-- {
-		if quotient.QuoRem(n, ten, remainder); remainder.Sign() != 0 {
-			break
-		}
-		n.Set(quotient)
-	}
-	return n, scale
-}
-
-func hashBigDecimal(unscaled *big.Int, scale int) int32 {
-	var magnitude [16]byte
-	unscaled.FillBytes(magnitude[:])
+func hashBigDecimal(unscaled batch.Int128, scale int) int32 {
+	magnitude := convert.Abs(unscaled)
 	var h int32
-	for i := 0; i < len(magnitude); i += 4 {
-		h = 31*h + int32(binary.BigEndian.Uint32(magnitude[i:]))
+	for _, word := range [...]int32{int32(magnitude.Hi >> 32), int32(magnitude.Hi), int32(magnitude.Lo >> 32), int32(magnitude.Lo)} {
+		h = 31*h + word
 	}
-	return 31*h*int32(unscaled.Sign()) + int32(scale)
-}
-
-// twosComplement returns the fewest big-endian bytes that hold n and its sign.
-func twosComplement(n *big.Int) []byte {
-	if n.Sign() >= 0 {
-		return n.FillBytes(make([]byte, n.BitLen()/8+1))
+	if unscaled.Hi < 0 {
+		h = -h
 	}
-	data := twosComplement(new(big.Int).Not(n))
-	for i := range data {
-		data[i] = ^data[i]
-	}
-	return data
+	return 31*h + int32(scale)
 }
 
 // appendTimestamp adds a time in the form of Hive's TimestampWritable.
