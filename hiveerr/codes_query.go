@@ -52,7 +52,6 @@ var (
 	DynamicBeforeStatic  = Code{10094, "42000", "Dynamic partition cannot be the parent of a static partition"}
 	DynamicDisabled      = Code{10095, "42000", "Dynamic partition is disabled."}
 	DynamicStrict        = Code{10096, "42000", "Dynamic partition strict mode requires at least one static partition column."}
-	PartitionSpecOrder   = Code{10125, "42000", "Partition columns in partition specification are not the same as that defined in the table schema."}
 	ConstraintBroken     = Code{Num: 40000, SQLState: "23000"}
 	DynamicIfNotExists   = Code{10127, "42000", "Dynamic partitions do not support IF NOT EXISTS."}
 	PartitionValueType   = Code{10248, "42000", "Cannot add partition column"}

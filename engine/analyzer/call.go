@@ -70,7 +70,7 @@ func checkModifiers(f *function.Func, call *syntax.Call) {
 	switch {
 	case call.Distinct && f.Kind != function.Aggregate:
 		fail(errorAt(call, "Distinct keyword is not support in current context: %s is not an aggregate", call.Name))
-	case call.Nulls != syntax.NullsUnstated && !slices.Contains(offsetFunctions, f.Name) && !slices.Contains(edgeFunctions, f.Name):
+	case call.Nulls != syntax.NullsUnstated && !slices.Contains(edgeFunctions, f.Name):
 		fail(hiveerr.NoNullTreatment.New("%s does not support null treatment.", call.Name))
 	case len(call.WithinGroup) > 0 && !slices.Contains(rankingFunctions[1:], f.Name) && !strings.HasPrefix(f.Name, "percentile_"):
 		fail(hiveerr.NotOrderedSet.New("%s. WITHIN GROUP clause is not allowed.", call.Name))

@@ -29,7 +29,7 @@ func withCTEs(s scope, with []syntax.CTE) scope {
 		if s.ctes.byName[name.Name] != nil {
 			fail(hiveerr.AmbiguousAlias.At(name.Pos, name.Raw))
 		}
-		s.ctes.byName[name.Name] = &cte{CTE: definition, scope: scope{database: s.database, ctes: s.ctes}}
+		s.ctes.byName[name.Name] = &cte{CTE: definition, scope: scope{database: s.database, ctes: s.ctes, nested: true}}
 	}
 	return s
 }

@@ -130,11 +130,9 @@ func givenColumns(table *metastore.Table, fields []types.Field, list []syntax.Id
 		}
 		given = append(given, at)
 	}
-	for i := range fields {
-		if len(list) == 0 {
+	if len(list) == 0 {
+		for i := range fields {
 			given = append(given, i)
-		} else if i >= len(table.Storage.Columns) && !slices.Contains(given, i) {
-			fail(errorAt(list[0], "The column list must name the dynamic partition column %s", fields[i].Name))
 		}
 	}
 	return given

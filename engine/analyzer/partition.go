@@ -38,13 +38,13 @@ func (b *builder) staticPartition(table *metastore.Table, branch *syntax.InsertB
 			static = append(static, b.partitionValue(value, keys[i]))
 		}
 	}
-	if len(branch.Partition) > 0 && len(static)+len(dynamic) != len(keys) || !slices.IsSorted(dynamic) {
+	if len(branch.Partition) > 0 && len(static)+len(dynamic) != len(keys) {
 		code := hiveerr.PartitionNotFound
 		if len(dynamic) > 0 {
-			code = hiveerr.PartitionSpecOrder
+			code = hiveerr.DynamicBeforeStatic
 		}
 		fail(code.At(branch.Partition[0].Key.Pos, branch.Partition[0].Key.Raw).
-			Because("the PARTITION clause must name every partition column of %s, in order", table.QualifiedName()))
+			Because("the PARTITION clause must name every partition column of %s", table.QualifiedName()))
 	}
 	if len(static) < len(keys) {
 		b.checkDynamicPartitioning(branch, len(static))
@@ -67,7 +67,7 @@ func (b *builder) checkDynamicPartitioning(branch *syntax.InsertBranch, staticKe
 func (b *builder) partitionValue(expr syntax.Expr, key metastore.Column) string {
 	defaultName := settings.DefaultPartitionName.Get(b.Env.Settings)
 	t := must(types.Parse(key.Type))
-	if literal, ok := expr.(*syntax.Literal); ok && (literal.Kind == syntax.NullLiteral || literal.Text == defaultName) {
+	if literal, ok := expr.(*syntax.Literal); ok && literal.Text == defaultName {
 		return defaultName
 	}
 	written := b.expr(expr, scope{})
@@ -77,7 +77,7 @@ func (b *builder) partitionValue(expr syntax.Expr, key metastore.Column) string 
 	}
 	spelled := string(convert.AppendText(nil, must(b.evaluate(value)), 0, b.Env.Zone))
 	if spelled == "" {
-		fail(errorAt(expr, "The value of partition column %s is empty", key.Name))
+		fail(hiveerr.PartitionNotFound.At(expr.Where().Pos, key.Name).Because("a partition's value cannot be empty"))
 	}
 	return spelled
 }

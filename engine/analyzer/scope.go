@@ -69,21 +69,13 @@ func (r relation) as(alias string, columns []syntax.Ident) relation {
 			n.name = columns[i].Name
 		}
 		if earlier, repeated := first[n.name]; repeated {
-			names[earlier].ambiguous = names[earlier].ambiguous || !plan.Equal(r.source(earlier), r.source(i))
+			names[earlier].ambiguous = true
 			n.name = "_col" + strconv.Itoa(i)
 		} else {
 			first[n.name] = i
 		}
 	}
 	return relation{r.node, names}
-}
-
-// source returns what a query computes for one of its columns.
-func (r relation) source(column int) plan.Expr {
-	if project, ok := r.node.(*plan.Project); ok {
-		return project.Assignments[column].Expr
-	}
-	return r.names[column].expr
 }
 
 // A namespace finds the bindings of one FROM clause.
@@ -99,6 +91,7 @@ type scope struct {
 	database string
 	ctes     *cteScope
 	columns  *namespace
+	nested   bool // the query's columns go to another query, not to the client
 
 	aliases    map[string]plan.Expr // those of the select list, which come before columns
 	grouping   *grouping            // nil where an aggregate may not stand
@@ -114,7 +107,7 @@ func (s scope) over(names []binding) scope {
 		columns.byName[n.name] = append(columns.byName[n.name], i)
 		columns.tables[n.table] = true
 	}
-	return scope{database: s.database, ctes: s.ctes, columns: columns}
+	return scope{database: s.database, ctes: s.ctes, columns: columns, nested: s.nested}
 }
 
 func (s scope) withSubqueries() scope {
@@ -157,10 +150,7 @@ func (ns *namespace) star(table string) []binding {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(ns.names), func(n binding) bool {
-		if table == "" {
-			return n.visibility == virtual || n.visibility == qualifiedOnly
-		}
-		return n.visibility == virtual || n.visibility == merged || n.table != table
+		return n.visibility == virtual || n.visibility == qualifiedOnly || table != "" && n.table != table
 	})
 }
 
@@ -183,15 +173,15 @@ func labels(names []binding, qualified bool) []string {
 	result := make([]string, len(names))
 	repeats := make(map[string]int, len(names))
 	for i, n := range names {
-		key, label := n.table+"."+n.name, n.name
-		if repeats[key] > 0 {
-			label += "_" + strconv.Itoa(repeats[key])
-		}
-		repeats[key]++
+		label := n.name
 		if qualified && n.table != "" {
 			label = n.table + "." + label
 		}
 		result[i] = label
+		if repeats[label] > 0 {
+			result[i] += "_" + strconv.Itoa(repeats[label])
+		}
+		repeats[label]++
 	}
 	return result
 }

@@ -76,7 +76,7 @@ func borrowedName(expr plan.Expr, s scope, readsTable, distinct bool) string {
 		expr = call.Args[0]
 	}
 	column, ok := expr.(*plan.Column)
-	if ok && (readsTable && len(s.windows.calls) == 0 || !distinct && s.windows.isOfLastWindow(column)) {
+	if ok && (readsTable && len(s.windows.calls) == 0 || !distinct && !s.nested && s.windows.isOfLastWindow(column)) {
 		return column.Name
 	}
 	return ""
