@@ -99,7 +99,11 @@ func (w *printer) expr(x Expr) {
 	case *Name:
 		w.print(x.Ident)
 	case *Field:
-		w.operand(x.Of)
+		if constant, ok := x.Of.(*Literal); ok {
+			w.print("(", constant, ")") // or the dot would join a number
+		} else {
+			w.operand(x.Of)
+		}
 		w.print(".", x.Name)
 	case *Star:
 		for _, name := range x.Qualifier {
@@ -272,8 +276,19 @@ func (w *printer) window(s *WindowSpec) {
 }
 
 func (w *printer) partitioning(partitionBy []Expr, orderBy []SortKey) {
-	w.printIf(partitionBy != nil, " PARTITION BY ", partitionBy)
+	printKeys(w, " PARTITION BY ", partitionBy)
 	w.printIf(orderBy != nil, " ORDER BY ", orderBy)
+}
+
+// printKeys prints a clause whose list may stand in parentheses, and so must if its first key starts with one.
+func printKeys[K any](w *printer, clause string, keys []K) {
+	var list printer
+	list.print(keys)
+	if text := list.String(); strings.HasPrefix(text, "(") {
+		w.print(clause, "(", text, ")")
+	} else if text != "" {
+		w.print(clause, text)
+	}
 }
 
 func (b Bound) String() string {

@@ -49,9 +49,9 @@ func (w *printer) query(q *Query) {
 	w.with(q.With)
 	w.term(q.Body, false)
 	w.printIf(q.OrderBy != nil, " ORDER BY ", q.OrderBy)
-	w.printIf(q.ClusterBy != nil, " CLUSTER BY ", q.ClusterBy)
-	w.printIf(q.DistributeBy != nil, " DISTRIBUTE BY ", q.DistributeBy)
-	w.printIf(q.SortBy != nil, " SORT BY ", q.SortBy)
+	printKeys(w, " CLUSTER BY ", q.ClusterBy)
+	printKeys(w, " DISTRIBUTE BY ", q.DistributeBy)
+	printKeys(w, " SORT BY ", q.SortBy)
 	if q.Limit != nil {
 		w.print(" LIMIT ", q.Limit.Count)
 		w.printIf(q.Limit.Offset > 0, " OFFSET ", q.Limit.Offset)

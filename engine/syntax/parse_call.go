@@ -197,18 +197,20 @@ func (p *parser) windowSpec() *WindowSpec {
 	return w
 }
 
-// partitioning reads: CLUSTER BY keys, or [PARTITION|DISTRIBUTE BY keys] [ORDER|SORT BY keys].
+// partitioning reads: CLUSTER BY keys, [PARTITION BY keys] [ORDER BY keys], or [DISTRIBUTE BY keys] [SORT BY keys].
 func (p *parser) partitioning() (partitionBy []Expr, orderBy []SortKey) {
-	if p.accept("cluster", "by") {
-		// The keys are equal throughout a partition, so sorting by them is no different from not sorting.
+	switch {
+	case p.accept("cluster", "by"):
+		// The keys are equal throughout a partition, so sorting by them would change nothing.
 		return keyList(p, p.expr), nil
-	}
-	if p.accept("partition", "by") || p.accept("distribute", "by") {
+	case p.accept("partition", "by"):
+		return keyList(p, p.expr), p.orderBy()
+	case p.sees("order"):
+		return nil, p.orderBy()
+	case p.accept("distribute", "by"):
 		partitionBy = keyList(p, p.expr)
 	}
-	if p.accept("order", "by") {
-		orderBy = p.sortKeys()
-	} else if p.accept("sort", "by") {
+	if p.accept("sort", "by") {
 		orderBy = keyList(p, p.sortKey)
 	}
 	return partitionBy, orderBy

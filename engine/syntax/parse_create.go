@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/types"
 )
 
@@ -37,7 +38,10 @@ func (p *parser) createTable() *CreateTable {
 		t.Temporary, t.Transactional, t.External = p.accept("temporary"), p.accept("transactional"), p.accept("external")
 	}
 	p.expect("table")
-	t.IfNotExists, t.Name = p.ifNotExists(), p.tableName()
+	if t.IfNotExists = p.ifNotExists(); p.peek(0).kind == quotedToken && strings.Contains(p.peek(0).text, ".") {
+		panic(hiveerr.NameHasDot.At(p.peek(0).Pos, p.peek(0).text))
+	}
+	t.Name = p.tableName()
 	like := p.accept("like")
 	if like {
 		p.likeSource(t)
@@ -351,8 +355,11 @@ func (p *parser) createView() *CreateView {
 	}
 	v.Comment, v.PartitionOn = p.strAfter("comment"), p.identsAfter("partitioned", "on")
 	if v.Materialized {
-		v.ClusterOn = p.identsAfter("clustered", "on")
-		v.DistributeOn, v.SortOn = p.identsAfter("distributed", "on"), p.identsAfter("sorted", "on")
+		if v.ClusterOn = p.identsAfter("clustered", "on"); v.ClusterOn == nil && p.accept("distributed", "on") {
+			v.DistributeOn = p.idents()
+			p.expect("sorted", "on")
+			v.SortOn = p.idents()
+		}
 		v.Storage = p.storage()
 	}
 	v.Properties = p.propertiesAfter("tblproperties")

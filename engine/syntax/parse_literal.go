@@ -115,18 +115,28 @@ func (p *parser) nestedType(depth int) types.T {
 	case p.accept("uniontype", "<"):
 		t = types.Union(list(p, part)...)
 	case p.accept("struct", "<"):
-		t = types.Struct(list(p, func() types.Field {
-			name := p.ident()
-			p.expect(":")
-			field := types.Field{Name: name.Raw, Type: part()}
-			p.strAfter("comment") // Hive keeps no comment of a field
-			return field
-		})...)
+		t = p.structFields(part)
 	default:
 		return p.primitiveType()
 	}
 	p.expect(">")
 	return t
+}
+
+// structFields reads: name : type [COMMENT text], ...
+func (p *parser) structFields(fieldType func() types.T) types.T {
+	seen := map[string]bool{}
+	return types.Struct(list(p, func() types.Field {
+		name := p.ident()
+		if seen[name.Name] {
+			panic(hiveerr.FieldRepeated.New("%q specified more than once in structured type.", name.Raw))
+		}
+		seen[name.Name] = true
+		p.expect(":")
+		field := types.Field{Name: name.Raw, Type: fieldType()}
+		p.strAfter("comment") // Hive keeps no comment of a field
+		return field
+	})...)
 }
 
 func (p *parser) primitiveType() types.T {

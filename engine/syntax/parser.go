@@ -122,7 +122,7 @@ func (p *parser) acceptOne(texts ...string) string {
 func (p *parser) expectOne(texts ...string) string {
 	text := p.acceptOne(texts...)
 	if text == "" {
-		p.expected(strings.ToUpper(strings.Join(texts, " or ")))
+		p.expected(strings.ReplaceAll(strings.ToUpper(strings.Join(texts, "\n")), "\n", " or "))
 	}
 	return text
 }
