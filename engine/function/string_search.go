@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/types"
 )
 
@@ -28,6 +29,10 @@ func init() {
 			Name: "locate", Aliases: []string{"position"},
 			Bind: takes(printedParam, printedParam, primitiveParam.cast(types.Int)).optional(1).then(bindLocate),
 			Doc:  "locate(part, s[, start]) is the position, from 1, of the first part in s at or after start, or 0.",
+		},
+		Func{
+			Name: "field", Bind: takes(primitiveParam, primitiveParam).repeating().vagueCount().computed(types.Int, fieldKernel),
+			Doc: "field(x, a, b, ...) is the position, from 1, of the first later argument that has the type and value of x, or 0.",
 		},
 		Func{
 			Name: "find_in_set", Bind: matches(stringParam, stringParam).computed(types.Int, dyadic(findInSet)),
@@ -113,4 +118,29 @@ func findInSet(item, list string) (int64, bool) {
 		}
 	}
 	return 0, true
+}
+
+func fieldKernel(args []*batch.Vector, out *batch.Vector) error {
+	wanted := args[0]
+	for i := len(args) - 1; i > 0; i-- {
+		if args[i].Type.Kind != wanted.Type.Kind {
+			continue
+		}
+		for row := range out.Ints {
+			if !wanted.IsNull(row) && !args[i].IsNull(row) && sameField(wanted, args[i], row) {
+				out.Ints[row] = int64(i)
+			}
+		}
+	}
+	return nil
+}
+
+// sameField compares values of one kind, which for decimals need not have one scale.
+func sameField(a, b *batch.Vector, row int) bool {
+	if a.Type.Kind != types.KindDecimal {
+		return convert.Compare(a, row, b, row) == 0
+	}
+	x, xScale := convert.TrimZeros(a.Decimals[row], a.Type.Scale)
+	y, yScale := convert.TrimZeros(b.Decimals[row], b.Type.Scale)
+	return x == y && xScale == yScale
 }

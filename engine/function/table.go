@@ -9,7 +9,6 @@ import (
 )
 
 func init() {
-	structs := param{wants: "an array of structs", accepts: isArrayOfStructs}
 	register(
 		Func{
 			Name: "explode", Kind: Table, Bind: matches(arrayParam.or(mapParam)).then(bindExplode),
@@ -21,7 +20,7 @@ func init() {
 		},
 		Func{
 			Name: "inline", Kind: Table, Doc: "inline(array) gives a row for each struct of an array, with a column for each field.",
-			Bind: matches(structs).then(func(c *Call) (Binding, error) { return Binding{Result: c.Args[0], DuckDB: "$1"}, nil }),
+			Bind: matches(structsParam).then(func(c *Call) (Binding, error) { return Binding{Result: c.Args[0], DuckDB: "$1"}, nil }),
 		},
 		Func{
 			Name: "stack", Kind: Table, Bind: matches(anyParam, anyParam).repeating().then(bindStack),
@@ -34,9 +33,9 @@ func init() {
 	)
 }
 
-func isArrayOfStructs(t types.T) bool {
+var structsParam = param{wants: "an array of structs", accepts: func(t types.T) bool {
 	return t.Kind == types.KindArray && t.Elem().Kind == types.KindStruct
-}
+}}
 
 func rowsOf(columns ...types.Field) types.T { return types.Array(types.Struct(columns...)) }
 

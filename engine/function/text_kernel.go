@@ -100,11 +100,3 @@ func intOr(args []*batch.Vector, arg, row int, absent int) int {
 	}
 	return absent
 }
-
-// textOr returns the row of an optional text argument, which counts as absent when it is NULL.
-func textOr(args []*batch.Vector, arg, row int, absent string) string {
-	if arg < len(args) && !args[arg].IsNull(row) {
-		return args[arg].Strings[row]
-	}
-	return absent
-}

@@ -1,0 +1,123 @@
+package function
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/types"
+)
+
+func init() {
+	register(
+		Func{
+			Name: "levenshtein", Bind: takes(textParam.orNull(), textParam.orNull()).computed(types.Int, dyadic(editDistance)),
+			Doc: "levenshtein(a, b) is the fewest insertions, deletions and replacements of characters that turn a into b.",
+		},
+		Func{
+			Name: "soundex", Bind: takes(textParam.orNull()).computed(types.String, building(appendSoundex)),
+			Doc: "soundex(s) is the four-character American Soundex code of s, or NULL if a letter outside A to Z bears on it.",
+		},
+		Func{
+			Name: "sentences", Bind: takes(printedParam, printedParam, printedParam).optional(2).computed(types.Array(types.Array(types.String)), sentencesKernel),
+			Doc: "sentences(s[, language[, country]]) splits text into sentences, each an array of words. Every language has the same rules.",
+		},
+	)
+}
+
+func editDistance(a, b string) (int64, bool) {
+	target := []rune(b)
+	costs := append(make([]int64, 0, 64), make([]int64, len(target)+1)...)
+	for j := range costs {
+		costs[j] = int64(j)
+	}
+	for _, r := range a {
+		diagonal := costs[0]
+		costs[0]++
+		for j, other := range target {
+			if r != other {
+				diagonal++
+			}
+			diagonal, costs[j+1] = costs[j+1], min(diagonal, costs[j]+1, costs[j+1]+1)
+		}
+	}
+	return costs[len(target)], true
+}
+
+func appendSoundex(dst []byte, args []*batch.Vector, row int) ([]byte, error) {
+	const codes = "01230120022455012623010202" // of A to Z
+	start := len(dst)
+	var last byte
+	for _, r := range upperText(args[0].Strings[row]) {
+		switch {
+		case !unicode.IsLetter(r) || len(dst) == start+4:
+			continue
+		case r > 'Z':
+			return nil, errNoValue
+		case len(dst) == start:
+			dst = append(dst, byte(r))
+		case r == 'H' || r == 'W':
+			continue
+		case codes[r-'A'] != '0' && codes[r-'A'] != last:
+			dst = append(dst, codes[r-'A'])
+		}
+		last = codes[r-'A']
+	}
+	if len(dst) > start {
+		dst = append(dst, "000"[:start+4-len(dst)]...)
+	}
+	return dst, nil
+}
+
+// The patterns follow the breaks that Java's BreakIterator makes. A sentence ends where a sentenceEnd's first group does.
+var (
+	sentenceEnd = sync.OnceValue(func() *regexp.Regexp {
+		const closing, space = `\p{Pe}\p{Pf}"'`, `[\t\r\f\n\x{2028}\p{Zs}]`
+		const period, symbol = `[.．][.．` + closing + `]*`, `[^\pL\pN\t\r\f\n\x{2028}\x{2029}\p{Zs}\p{Pe}\p{Pf}!?。！？.．]`
+		return regexp.MustCompile(`([!?。！？][!?。！？.．` + closing + `]*` + space + `*\x{2029}?|[।॥]` + space + `*|\x{2029})` +
+			`|(` + period + space + `+)[^\PL\p{Ll}]|(` + period + space + `*)` + symbol + `+\pL`)
+	})
+	wordPattern = sync.OnceValue(func() *regexp.Regexp {
+		const letters, digits = `(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}ー]\pM*)+`, `\pN+`
+		const word = `(?:` + letters + `(?:[\p{Pd}\p{Pc}\x{ad}‧"'.]` + letters + `)*[।॥]?)`
+		const number = `(?:` + digits + `(?:["',٫.]` + digits + `)*)`
+		const tail = `(?:` + number + word + `)*(?:` + number + `[%&¢٪‰‱]?)?`
+		re := regexp.MustCompile(`(?:` + word + `|[\p{Sc}#.])?` + tail + `|\p{Han}+|[\p{Hiragana}ー]+|[\p{Katakana}ー]+`)
+		re.Longest()
+		return re
+	})
+)
+
+func sentencesKernel(args []*batch.Vector, out *batch.Vector) error {
+	propagateNulls(args[:1], out)
+	sentences := out.Children[0]
+	for row, text := range args[0].Strings {
+		out.Spans[row].Start = sentences.Len
+		for text != "" {
+			sentence := firstSentence(text)
+			setStrings(sentences, sentences.Grow(1), wordsOf(sentence))
+			out.Spans[row].Len++
+			text = text[len(sentence):]
+		}
+	}
+	return nil
+}
+
+func firstSentence(text string) string {
+	if match := sentenceEnd().FindStringSubmatchIndex(text); match != nil {
+		return text[:max(match[3], match[5], match[7])]
+	}
+	return text
+}
+
+func wordsOf(sentence string) (words []string) {
+	for _, token := range wordPattern().FindAllString(strings.TrimSpace(sentence), -1) {
+		if first, _ := utf8.DecodeRuneInString(token); unicode.IsLetter(first) || unicode.IsDigit(first) {
+			words = append(words, token)
+		}
+	}
+	return words
+}
