@@ -119,3 +119,35 @@ type Constraint struct {
 	ParentDatabase, ParentTable, ParentKey string
 	ParentColumns                          []string
 }
+
+// ColumnStatistics describe the values of one column in a table or partition.
+type ColumnStatistics struct {
+	Column, Type    string
+	Min, Max        string // as HiveServer2 shows them; empty when unknown or not of the type
+	Nulls, Distinct int64
+	AverageLength   float64 // text and binary
+	MaxLength       int64
+	Trues, Falses   int64
+	BitVector       []byte // a client's sketch of the distinct values, kept as given
+	LastAnalyzed    int64
+}
+
+// A Function is a permanent function that a Java class implements.
+type Function struct {
+	Database, Name, Class string
+	Owner, OwnerType      string
+	CreateTime            int64
+	Resources             []Resource
+}
+
+// A Resource is a JAR, FILE or ARCHIVE that a function needs.
+type Resource struct{ Type, URI string }
+
+// An Event is one entry of the notification log.
+type Event struct {
+	ID, Time        int64
+	Type            string // Hive's name, such as ADD_PARTITION
+	User            string
+	Database, Table string
+	Partitions      []string // by name
+}

@@ -1,0 +1,169 @@
+// Package catalog is what DDL means, for SQL and the Metastore API alike: Hive's rules for databases, tables and
+// partitions, and the commit that changes their rows and their files together or not at all.
+//
+// Calls take no locks; callers hold them, through Locks. Changes are applied one at a time.
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/skepdb/skep/catalog/lock"
+	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/warehouse"
+)
+
+// FileName is the name of the catalog's file in the data directory.
+const FileName = "catalog.db"
+
+// A Config says where a catalog and its files are.
+type Config struct {
+	DataDir string
+	// WarehouseDir defaults to the folder named warehouse in DataDir.
+	WarehouseDir string
+	// AllowPaths are the folders, beside the warehouse, that statements may name.
+	AllowPaths []string
+	// Listeners hear of each change before it is made.
+	Listeners []Listener
+	// FS defaults to warehouse.Local.
+	FS warehouse.FS
+}
+
+// A Listener vetoes a change by returning an error. It must not change the catalog.
+type Listener func(context.Context, metastore.Event) error
+
+// A Catalog is one user's view of the databases, under some settings. It is safe for concurrent use.
+type Catalog struct {
+	*shared
+	user      string
+	settings  settings.Values
+	temporary *temporaries // nil outside a session
+	verbatim  bool
+}
+
+// shared is what all views of a catalog have in common.
+type shared struct {
+	store      *metastore.Store
+	warehouse  *warehouse.Warehouse
+	listeners  []Listener
+	scratchDir string
+	claim      *os.File // holds the data directory's flock
+
+	changing sync.Mutex
+	// unsettled is a failed change whose files could not be put back yet. Nothing is served until they are.
+	unsettled atomic.Pointer[change]
+
+	locks    lock.Manager
+	explicit explicitLocks
+}
+
+// Open claims a data directory, making it if need be, and undoes whatever a crash left half done.
+func Open(ctx context.Context, config Config) (*Catalog, error) {
+	dataDir, err := filepath.Abs(config.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalog{shared: &shared{listeners: config.Listeners, scratchDir: filepath.Join(dataDir, "scratch")}}
+	if c.claim, err = claimDirectory(dataDir); err != nil {
+		return nil, err
+	}
+	if c.store, err = metastore.Open(ctx, filepath.Join(dataDir, FileName)); err != nil {
+		return nil, errors.Join(err, c.claim.Close())
+	}
+	if err := c.start(ctx, dataDir, config); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+func claimDirectory(dir string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err = syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+		err = fmt.Errorf("the data directory %s is in use by another Skep process", dir)
+	}
+	if err == nil {
+		err = f.Chmod(0o700)
+	}
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+func (c *Catalog) start(ctx context.Context, dataDir string, config Config) error {
+	fsys := cmp.Or(config.FS, warehouse.Local)
+	root, err := warehouse.Path(cmp.Or(config.WarehouseDir, filepath.Join(dataDir, "warehouse")))
+	if err != nil {
+		return err
+	}
+	layout := warehouse.Layout{Root: root, Allowed: config.AllowPaths, Private: dataDir, Temporary: filepath.Join(c.scratchDir, "tables")}
+	if c.warehouse, err = warehouse.New(fsys, layout); err != nil {
+		return err
+	}
+	if err := c.recover(ctx); err != nil {
+		return fmt.Errorf("recover from an earlier crash: %w", err)
+	}
+	if err := errors.Join(os.RemoveAll(c.scratchDir), os.MkdirAll(layout.Temporary, 0o700), warehouse.MkdirAll(fsys, root)); err != nil {
+		return err
+	}
+	return errors.Join(c.ensureDefaultDatabase(ctx), c.restoreLocks(ctx))
+}
+
+// Close ends a session's view, dropping its temporary tables, or else closes the whole catalog.
+func (c *Catalog) Close() error {
+	if c.temporary != nil {
+		return c.dropTemporaries()
+	}
+	return errors.Join(c.store.Close(), c.claim.Close())
+}
+
+// Session returns a view for a user that can hold temporary tables, which hide others of the same name.
+func (c *Catalog) Session(user string) *Catalog {
+	return &Catalog{shared: c.shared, user: user, settings: c.settings, temporary: &temporaries{}}
+}
+
+// Client returns a view for a user of the Metastore API, which stores statistics only as they are given.
+func (c *Catalog) Client(user string) *Catalog {
+	return &Catalog{shared: c.shared, user: user, settings: c.settings, verbatim: true}
+}
+
+// With returns the same view under other settings.
+func (c *Catalog) With(values settings.Values) *Catalog {
+	view := *c
+	view.settings = values
+	return &view
+}
+
+// Warehouse returns the catalog's files.
+func (c *Catalog) Warehouse() *warehouse.Warehouse { return c.warehouse }
+
+// Locks returns the manager that all users of the catalog share.
+func (c *Catalog) Locks() *lock.Manager { return &c.locks }
+
+// ScratchDir returns a private folder that is emptied at each start.
+func (c *Catalog) ScratchDir() string { return c.scratchDir }
+
+// ReadablePaths returns the folders in which a table's files can lie.
+func (c *Catalog) ReadablePaths() []string { return append(c.warehouse.Roots(), c.warehouse.Temporary) }
+
+// Events returns up to limit entries of the notification log that follow the one with an ID.
+func (c *Catalog) Events(ctx context.Context, after int64, limit int) ([]metastore.Event, error) {
+	return c.store.Events(ctx, after, limit)
+}
+
+// LastEventID returns the ID of the newest entry of the notification log.
+func (c *Catalog) LastEventID(ctx context.Context) (int64, error) { return c.store.LastEventID(ctx) }

@@ -1,0 +1,93 @@
+package metastore
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skepdb/skep/warehouse"
+)
+
+// Clone returns a copy that shares nothing, and whose Parameters are not nil.
+func (d *Database) Clone() *Database {
+	c := *d
+	c.Parameters = cloneParameters(d.Parameters)
+	return &c
+}
+
+// Clone returns a copy that shares nothing, and whose Storage and maps are not nil.
+func (t *Table) Clone() *Table {
+	c := *t
+	c.Storage = t.Storage.Clone()
+	c.PartitionKeys = slices.Clone(t.PartitionKeys)
+	c.Parameters = cloneParameters(t.Parameters)
+	c.Constraints = slices.Clone(t.Constraints)
+	for i, k := range c.Constraints {
+		c.Constraints[i].Columns, c.Constraints[i].ParentColumns = slices.Clone(k.Columns), slices.Clone(k.ParentColumns)
+	}
+	return &c
+}
+
+// Clone returns a copy that shares nothing, and whose Storage and maps are not nil.
+func (p *Partition) Clone() *Partition {
+	c := p.WithOwnParameters()
+	c.Values, c.Storage = slices.Clone(p.Values), p.Storage.Clone()
+	return c
+}
+
+// WithOwnParameters returns a copy that shares all but its Parameters, which are not nil.
+func (p *Partition) WithOwnParameters() *Partition {
+	c := *p
+	c.Parameters = cloneParameters(p.Parameters)
+	return &c
+}
+
+// Clone returns a copy that shares nothing, and whose maps are not nil. A copy of nil is empty.
+func (s *Storage) Clone() *Storage {
+	c := Storage{Buckets: -1}
+	if s != nil {
+		c = *s
+	}
+	c.Columns, c.BucketColumns, c.SortColumns = slices.Clone(c.Columns), slices.Clone(c.BucketColumns), slices.Clone(c.SortColumns)
+	c.SerDeParameters, c.Parameters = cloneParameters(c.SerDeParameters), cloneParameters(c.Parameters)
+	if c.Skew != nil {
+		c.Skew = &Skew{slices.Clone(c.Skew.Columns), slices.Clone(c.Skew.Values), slices.Clone(c.Skew.Locations)}
+	}
+	return &c
+}
+
+func cloneParameters(parameters map[string]string) map[string]string {
+	c := make(map[string]string, len(parameters))
+	maps.Copy(c, parameters)
+	return c
+}
+
+// Is reports whether a parameter of the table is "true", in any case.
+func (t *Table) Is(parameter string) bool { return strings.EqualFold(t.Parameters[parameter], "true") }
+
+// OwnsData reports whether dropping the table deletes its files.
+func (t *Table) OwnsData() bool {
+	return t.Type == ManagedTable || t.Type == MaterializedView || t.Type == ExternalTable && t.Is("external.table.purge")
+}
+
+// PartitionName returns the name for the values of the table's keys, or of its leading keys.
+func (t *Table) PartitionName(values []string) string {
+	return warehouse.PartitionName(ColumnNames(t.PartitionKeys), values)
+}
+
+// PartitionLocation returns where the table keeps a partition that is given no location.
+func (t *Table) PartitionLocation(name string) string {
+	if t.Location == "" {
+		return ""
+	}
+	return t.Location + "/" + name
+}
+
+// ColumnNames returns the name of each column.
+func ColumnNames(columns []Column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
+	return names
+}
