@@ -45,7 +45,9 @@ func (c *Catalog) Database(ctx context.Context, name string) (*metastore.Databas
 }
 
 // DatabaseNames lists the databases in order.
-func (c *Catalog) DatabaseNames(ctx context.Context) ([]string, error) { return c.store.DatabaseNames(ctx) }
+func (c *Catalog) DatabaseNames(ctx context.Context) ([]string, error) {
+	return c.store.DatabaseNames(ctx)
+}
 
 // CreateDatabase adds a database and makes its folder. Its location, owner and time have defaults.
 func (c *Catalog) CreateDatabase(ctx context.Context, database *metastore.Database) error {

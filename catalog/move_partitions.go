@@ -126,4 +126,3 @@ func (c *Catalog) exchangeable(ctx context.Context, from, to *metastore.Table, s
 	}
 	return partitions, err
 }
-
