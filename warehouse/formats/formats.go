@@ -8,6 +8,7 @@ import (
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/format"
+	"github.com/skepdb/skep/warehouse/orc"
 	"github.com/skepdb/skep/warehouse/serde"
 	"github.com/skepdb/skep/warehouse/text"
 )
@@ -81,6 +82,8 @@ func For(layout format.Layout) (format.Format, error) {
 			return nil, err
 		}
 		return text.New(layout, s)
+	case ORCInput:
+		return orc.New(layout), nil
 	}
 	return nil, hiveerr.Unsupported("The input format %s", layout.InputFormat)
 }
