@@ -64,7 +64,7 @@ func (p *printer) combine(in aggregateInput, modifier func(function.Part) string
 			sql += " FILTER (WHERE " + strings.Join(filters, " AND ") + ")"
 		}
 		// DuckDB computes equal aggregates once, so a template may repeat a part.
-		parts[i], partTypes[i] = fragment{sql: cast(sql+over, part.Type), atom: true}, part.Type
+		parts[i], partTypes[i] = fragment{sql: cast(sql+over, part.Type), atom: true, aggregate: true}, part.Type
 	}
 	if call.DuckDB == "" && call.Kernel == nil && len(parts) == 1 {
 		if native.TypeName(partTypes[0]) == native.TypeName(call.Result) {

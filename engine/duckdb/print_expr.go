@@ -13,12 +13,13 @@ import (
 
 // A fragment is a printed expression that can stand anywhere without parentheses.
 type fragment struct {
-	sql      string
-	atom     bool // costs nothing to repeat, however long
-	constant bool
-	volatile bool
-	costly   bool // calls a kernel
-	subquery bool
+	sql       string
+	atom      bool // costs nothing to repeat, however long
+	constant  bool
+	volatile  bool
+	costly    bool // calls a kernel
+	subquery  bool
+	aggregate bool // or a window function
 }
 
 // The longest text that a template may repeat, which keeps nested calls from growing exponentially.
@@ -38,6 +39,7 @@ func merged(sql string, parts []fragment) fragment {
 	f := fragment{sql: sql}
 	for _, part := range parts {
 		f.volatile, f.costly, f.subquery = f.volatile || part.volatile, f.costly || part.costly, f.subquery || part.subquery
+		f.aggregate = f.aggregate || part.aggregate
 	}
 	return f
 }

@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/skepdb/skep/batch"
@@ -17,7 +18,34 @@ func (p *printer) scan(n *plan.Scan) *block {
 			files = append(files, scanFile{file, &n.Groups[i]})
 		}
 	}
-	return p.table(p.goScan(n, files), p.names(n.Columns()))
+	request, names := requestOf(n), p.names(n.Columns())
+	runs, rest := p.parquetRuns(files, request)
+	var branches []*block
+	for _, run := range runs {
+		branches = append(branches, p.parquetScan(n, run, names))
+	}
+	if len(rest) > 0 || len(runs) == 0 {
+		branches = append(branches, p.table(p.goScan(n, rest, request), names))
+	}
+	if len(branches) == 1 {
+		return branches[0]
+	}
+	selects := make([]string, len(branches))
+	for i, branch := range branches {
+		selects[i] = branch.String()
+	}
+	return sourceBlock("("+strings.Join(selects, " UNION ALL ")+")", names)
+}
+
+func requestOf(n *plan.Scan) format.Request {
+	request := format.Request{Predicates: n.Predicates}
+	for _, column := range n.Output {
+		if column.Source == plan.FromData {
+			request.Columns = append(request.Columns, column.Index)
+		}
+		request.Offsets = request.Offsets || column.Source == plan.FromOffset
+	}
+	return request
 }
 
 type scanFile struct {
@@ -30,14 +58,7 @@ type scanFile struct {
 const minParallelBytes = 1 << 20
 
 // goScan returns a FROM item that reads the files through their formats.
-func (p *printer) goScan(n *plan.Scan, files []scanFile) string {
-	request := format.Request{Predicates: n.Predicates}
-	for _, column := range n.Output {
-		if column.Source == plan.FromData {
-			request.Columns = append(request.Columns, column.Index)
-		}
-		request.Offsets = request.Offsets || column.Source == plan.FromOffset
-	}
+func (p *printer) goScan(n *plan.Scan, files []scanFile, request format.Request) string {
 	var size int64
 	for _, file := range files {
 		size += file.Size

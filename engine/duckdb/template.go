@@ -67,10 +67,17 @@ func (t template) repeatsCostly(text string) bool {
 	return false
 }
 
-// expand fills in a template. Where it would repeat a costly argument, or put a subquery into a lambda of its own,
-// the template becomes a lambda over its arguments.
+// needsLambda reports whether the arguments must be evaluated outside the text. DuckDB allows no subquery in a lambda.
+// Its TRY refuses volatile functions and aggregates too, and would hide a kernel's error.
+func (t template) needsLambda(text string) bool {
+	all := merged("", t.args)
+	return t.repeatsCostly(text) || all.subquery && strings.Contains(text, "lambda ") ||
+		(all.subquery || all.volatile || all.costly || all.aggregate) && strings.Contains(text, "TRY(")
+}
+
+// expand fills in a template, if need be as a lambda over its arguments.
 func (t template) expand(text string) string {
-	if !t.repeatsCostly(text) && (!strings.Contains(text, "lambda ") || !merged("", t.args).subquery) {
+	if !t.needsLambda(text) {
 		return t.fill(text)
 	}
 	var params, values []string

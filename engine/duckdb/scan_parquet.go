@@ -1,0 +1,212 @@
+package duckdb
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/engine/duckdb/native"
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/format"
+	"github.com/skepdb/skep/warehouse/parquet"
+)
+
+// A parquetRun is files of one schema whose wanted columns DuckDB's own reader gets right.
+// That reader is the faster one, and takes filters from the joins above it.
+type parquetRun struct {
+	files   []scanFile
+	rows    int64
+	columns []parquet.FlatColumn // for the scan's data columns
+}
+
+// maxParquetRuns bounds the branches of one scan.
+const maxParquetRuns = 32
+
+// parquetRuns returns the files that DuckDB reads, and the rest.
+func (p *printer) parquetRuns(files []scanFile, request format.Request) (runs []*parquetRun, rest []scanFile) {
+	type key struct {
+		group *plan.FileGroup
+		shape parquet.Shape
+	}
+	if request.Offsets {
+		return nil, files
+	}
+	byKey := map[key]*parquetRun{}
+	for i, footer := range p.readFooters(files) {
+		if footer == nil {
+			rest = append(rest, files[i])
+			continue
+		}
+		k := key{files[i].group, footer.Shape}
+		run, known := byKey[k]
+		if !known {
+			if columns, ok := k.group.Format.(*parquet.Format).Flat(k.shape, request.Columns); ok && len(runs) < maxParquetRuns {
+				run = &parquetRun{columns: columns}
+				runs = append(runs, run)
+			}
+			byKey[k] = run
+		}
+		if run == nil {
+			rest = append(rest, files[i])
+		} else {
+			run.files, run.rows = append(run.files, files[i]), run.rows+footer.Rows
+		}
+	}
+	return runs, rest
+}
+
+// readFooters has nil for a file that is not for DuckDB. The Go reader reports what is wrong with a damaged one.
+func (p *printer) readFooters(files []scanFile) []*parquet.Footer {
+	footers := make([]*parquet.Footer, len(files))
+	var readers errgroup.Group
+	readers.SetLimit(2 * p.engine.config.Threads)
+	for i, file := range files {
+		if _, ok := file.group.Format.(*parquet.Format); ok && p.engine.opensLiterally(file.Path) {
+			readers.Go(func() error {
+				if footer, err := parquet.ReadFooter(file.File); err == nil {
+					footers[i] = &footer
+				}
+				return nil
+			})
+		}
+	}
+	p.fail(readers.Wait())
+	return footers
+}
+
+// opensLiterally reports whether DuckDB may open the path, and takes it for no pattern.
+func (e *Engine) opensLiterally(path string) bool {
+	return quotable(path) && !strings.ContainsAny(path, `*?[\`) && slices.ContainsFunc(e.config.Roots, func(root string) bool {
+		return strings.HasPrefix(path, strings.TrimSuffix(root, "/")+"/")
+	})
+}
+
+// parquetScan returns a block that computes the scan's columns, under the names, from a run of files.
+// The files' own column names appear nowhere: they are renamed by position.
+func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *block {
+	paths := make([]string, len(run.files))
+	for i, file := range run.files {
+		paths[i] = quote(file.Path)
+	}
+	var stored []string
+	for _, column := range run.columns {
+		for len(stored) <= column.Position {
+			stored = append(stored, p.newName("p"))
+		}
+	}
+	var items []item
+	var where []string
+	data := run.columns
+	for i, column := range n.Output {
+		if column.Source != plan.FromData {
+			items = append(items, item{names[i], p.fileConstant(column, run.files)})
+			continue
+		}
+		flat, t := data[0], column.Column.Type
+		data = data[1:]
+		switch {
+		case flat.Position < 0:
+			items = append(items, item{names[i], cast("NULL", t)})
+		case flat.Stored.Equal(t) && isVerbatim(t) && !flat.Unsigned && !slices.Contains(names, stored[flat.Position]):
+			stored[flat.Position] = names[i]
+			items = append(items, item{name: names[i]})
+		default:
+			items = append(items, item{names[i], p.parquetValue(stored[flat.Position], flat, t)})
+			where = append(where, rawTimeBounds(stored[flat.Position], flat, column.Index, n.Predicates)...)
+		}
+	}
+	b := p.table(fmt.Sprintf("read_parquet([%s], hive_partitioning = false, int96_as = 'struct', "+
+		"utf8_validation = 'replace', can_have_nan = true, explicit_cardinality = %d)", strings.Join(paths, ", "), run.rows), stored)
+	b.items, b.where = items, where
+	return b
+}
+
+func isVerbatim(t types.T) bool { return batch.StorageOf(t.Kind) != batch.InTimes }
+
+// parquetValue converts a column as DuckDB reads it to the table's type.
+func (p *printer) parquetValue(stored string, column parquet.FlatColumn, t types.T) string {
+	from := column.Stored
+	args, argTypes := []string{cast(stored, from)}, []types.T{from}
+	switch {
+	case column.PerSecond > 0 && !isVerbatim(from):
+		args, argTypes = []string{epochFunctions[column.PerSecond] + "(" + stored + ")"}, []types.T{types.BigInt}
+	case !isVerbatim(from):
+		args, argTypes = []string{stored + ".date", "epoch_ns(" + stored + ".time)"}, []types.T{types.Date, types.BigInt}
+	case widens(from, t):
+		return cast(stored, t)
+	case from.IsText() && t.IsText():
+		fitted := fmt.Sprintf("CASE WHEN strlen(%s) > %d THEN left(%[1]s, %[2]d) ELSE %[1]s END", stored, t.Length)
+		if t.Kind == types.KindChar {
+			return "rtrim(" + fitted + ", ' ')"
+		}
+		return fitted
+	}
+	return p.program.AddKernel(native.Kernel{Name: "a Parquet column", Args: argTypes, Result: t, Run: column.Convert}, args)
+}
+
+var epochFunctions = map[int64]string{1e3: "epoch_ms", 1e6: "epoch_us", 1e9: "epoch_ns"}
+
+// widens reports whether every value of one type is also one of the other.
+func widens(from, to types.T) bool {
+	return from.Equal(to) ||
+		from.IsInteger() && to.IsInteger() && from.Kind < to.Kind ||
+		from.Kind == types.KindFloat && to.Kind == types.KindDouble ||
+		from.Kind == types.KindDecimal && to.Kind == types.KindDecimal &&
+			from.Scale <= to.Scale && from.Precision-from.Scale <= to.Precision-to.Scale
+}
+
+// rawTimeBounds repeats the predicates on a timestamp as bounds of the file's own INT64, by which DuckDB can skip
+// row groups. They are a day wider, as reading may shift the value by a zone.
+func rawTimeBounds(stored string, column parquet.FlatColumn, index int, predicates []format.Predicate) []string {
+	const farthest = math.MaxInt64/1_000_000_000 - 2*secondsPerDay // what any of the units can hold
+	var bounds []string
+	for _, p := range predicates {
+		if p.Column != index || column.PerSecond == 0 || p.Values == nil || len(p.Values.Times) == 0 {
+			continue
+		}
+		bound := func(comparison string, seconds int64) {
+			if -farthest < seconds && seconds < farthest {
+				text := time.Unix(seconds, 0).UTC().Format(time.DateTime)
+				bounds = append(bounds, stored+comparison+quote(text))
+			}
+		}
+		bySeconds := func(a, b batch.Time) int { return cmp.Compare(a.Seconds, b.Seconds) }
+		if p.Op == format.In || p.Op == format.Greater || p.Op == format.GreaterOrEqual {
+			bound(" >= ", slices.MinFunc(p.Values.Times, bySeconds).Seconds-secondsPerDay)
+		}
+		if p.Op == format.In || p.Op == format.Less || p.Op == format.LessOrEqual {
+			bound(" <= ", slices.MaxFunc(p.Values.Times, bySeconds).Seconds+secondsPerDay)
+		}
+	}
+	return bounds
+}
+
+// fileConstant returns a partition value or a virtual column of the file that a row comes from.
+func (p *printer) fileConstant(column plan.ScanColumn, files []scanFile) string {
+	values := batch.NewVector(column.Column.Type, 0)
+	same := true
+	for i, file := range files {
+		values.Append(file.constant(column, 1), 0)
+		same = same && convert.Compare(values, 0, values, i) == 0
+	}
+	if same {
+		return p.literal(values, 0)
+	}
+	lookUp := func(args []*batch.Vector, out *batch.Vector) error {
+		for row, file := range args[0].Ints {
+			out.Set(row, values, int(file))
+		}
+		return nil
+	}
+	return p.program.AddKernel(
+		native.Kernel{Name: "a partition value", Args: []types.T{types.BigInt}, Result: values.Type, Run: lookUp},
+		[]string{"file_index::BIGINT"})
+}
