@@ -29,7 +29,6 @@ var (
 	UDTFAliasCount        = Code{10083, "42000", "The number of aliases supplied in the AS clause does not match the number of columns output by the UDTF"}
 	AliasCount            = Code{10088, "42000", "AS clause has an invalid number of aliases"}
 	AggregateMisplaced    = Code{10128, "42000", "Not yet supported place for UDAF"}
-	AggregateOfGroupKey   = Code{10210, "42000", "Grouping sets aggregations (with rollups or cubes) are not allowed if aggregation function parameters overlap with the aggregation functions columns"}
 	EmptyGroupingSets     = Code{10211, "42000", "Empty grouping sets not allowed"}
 	SetNotInGroupBy       = Code{10213, "42000", "Grouping sets expression is not in GROUP BY key"}
 	GroupByPosition       = Code{10220, "42000", "Invalid position alias in Group By"}
@@ -55,4 +54,18 @@ var (
 	ConstraintBroken     = Code{Num: 40000, SQLState: "23000"}
 	DynamicIfNotExists   = Code{10127, "42000", "Dynamic partitions do not support IF NOT EXISTS."}
 	PartitionValueType   = Code{10248, "42000", "Cannot add partition column"}
+)
+
+// Errors in an UPDATE, DELETE or MERGE.
+var (
+	UpdatePartitionKey     = Code{10292, "42000", "Updating values of partition columns is not supported"}
+	ModifyNotTransactional = Code{10297, "42000", "Attempt to do update or delete on table"}
+	UpdateBucketKey        = Code{10302, "42000", "Updating values of bucketing columns is not supported. "}
+	ModifyView             = Code{10402, "42000", "You cannot update or delete records in a view"}
+	MergeNeedsCondition    = Code{10404, "42000", `MERGE statement with both UPDATE and DELETE clauses requires "AND <boolean>" on the 1st WHEN MATCHED clause`}
+	MergeDeletesTwice      = Code{10405, "42000", "MERGE statement can have at most 1 WHEN MATCHED ... DELETE clause"}
+	MergeUpdatesTwice      = Code{10406, "42000", "MERGE statement can have at most 1 WHEN MATCHED ... UPDATE clause"}
+	UpdateUnknownColumn    = Code{10408, "42000", "Target column"}
+	ModifyInsertOnly       = Code{10414, "42000", "Attempt to do update or delete on table"}
+	MergeCardinality       = Code{2, "08S01", "Cardinality Violation in Merge statement:"}
 )

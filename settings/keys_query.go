@@ -19,6 +19,7 @@ var (
 	StrictOrderBy          = flag("hive.strict.checks.orderby.no.limit", false, "Refuse ORDER BY without LIMIT.")
 	StrictPartitionFilter  = flag("hive.strict.checks.no.partition.filter", false, "Refuse to read a partitioned table without a filter on a partition column.")
 	StrictCartesianProduct = flag("hive.strict.checks.cartesian.product", false, "Refuse a join that has no equality between its sides.")
+	MergeCardinalityCheck  = flag("hive.merge.cardinality.check", true, "MERGE fails when several source rows match one row of the table.")
 	GeneratedNamePrefix    = text("hive.autogen.columnalias.prefix.label", "_c", "What the name of a result column with no alias starts with.")
 	DefaultPartitionName   = text("hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__",
 		"The partition that takes rows whose dynamic partition value is NULL or empty.")

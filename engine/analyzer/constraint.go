@@ -22,6 +22,11 @@ func defaultOf(table *metastore.Table, column string) syntax.Expr {
 	return &syntax.Literal{Kind: syntax.NullLiteral}
 }
 
+func isDefault(expr syntax.Expr) bool {
+	name, ok := expr.(*syntax.Name)
+	return ok && name.Name == "default" && !name.Quoted
+}
+
 // withDefaults returns the query with the word DEFAULT in its VALUES replaced by the default for that position.
 func withDefaults(q *syntax.Query, defaultAt func(position int) syntax.Expr) *syntax.Query {
 	values, ok := q.Body.(*syntax.Values)
@@ -33,7 +38,7 @@ func withDefaults(q *syntax.Query, defaultAt func(position int) syntax.Expr) *sy
 	for r, row := range values.Rows {
 		filled.Rows[r] = slices.Clone(row)
 		for i, cell := range row {
-			if name, ok := cell.(*syntax.Name); ok && name.Name == "default" && !name.Quoted {
+			if isDefault(cell) {
 				if value := defaultAt(i); value != nil {
 					filled.Rows[r][i] = value
 				}
@@ -43,6 +48,12 @@ func withDefaults(q *syntax.Query, defaultAt func(position int) syntax.Expr) *sy
 	query := *q
 	query.Body = &filled
 	return &query
+}
+
+// required returns the input's rows, and fails the statement at one for which the condition is false.
+func required(input plan.Node, condition plan.Expr, broken error) plan.Node {
+	check := &plan.Call{Name: "require", Args: []plan.Expr{condition}, Binding: function.Require(broken), Volatile: true}
+	return &plan.Filter{Input: input, Condition: check}
 }
 
 // enforceConstraints makes the rows for a sink fail the statement where one breaks a NOT NULL or CHECK constraint.
@@ -57,8 +68,7 @@ func (b *builder) enforceConstraints(r relation, sink *plan.Sink) relation {
 	}
 	s := scope{}.over(names)
 	require := func(condition syntax.Expr, broken error) {
-		check := &plan.Call{Name: "require", Args: []plan.Expr{b.condition(condition, s)}, Binding: function.Require(broken), Volatile: true}
-		r.node = &plan.Filter{Input: r.node, Condition: check}
+		r.node = required(r.node, b.condition(condition, s), broken)
 	}
 	for _, c := range table.Constraints {
 		switch {

@@ -94,6 +94,8 @@ func fieldsOf(columns []metastore.Column) []types.Field {
 	return fields
 }
 
+const rowIDName = "row__id"
+
 var rowIDType = types.Struct(
 	types.Field{Name: "writeid", Type: types.BigInt},
 	types.Field{Name: "bucketid", Type: types.Int},
@@ -112,7 +114,7 @@ func (b *builder) scan(table *metastore.Table, alias string) relation {
 	scan.Output = append(scan.Output,
 		plan.ScanColumn{Column: b.newColumn("block__offset__inside__file", types.BigInt), Source: plan.FromOffset},
 		plan.ScanColumn{Column: b.newColumn("input__file__name", types.String), Source: plan.FromFileName},
-		plan.ScanColumn{Column: b.newColumn("row__id", rowIDType), Source: plan.FromRowID})
+		plan.ScanColumn{Column: b.newColumn(rowIDName, rowIDType), Source: plan.FromRowID})
 	names := bindingsOf(alias, scan.Columns())
 	for i := declared; i < len(names); i++ {
 		names[i].visibility = virtual

@@ -13,13 +13,9 @@ import (
 
 func (b *builder) insert(insert *syntax.Insert) *plan.Write {
 	outer := withCTEs(scope{database: b.Env.Database}, insert.With)
-	write := &plan.Write{}
 	var source *sharedRelation
 	if insert.From != nil {
 		source = share("source", b.from(insert.From, outer))
-		if len(insert.Branches) > 1 {
-			write.Source = source.shared
-		}
 	}
 	rows := func(q *syntax.Query) relation {
 		if block, ok := q.Body.(*syntax.Select); ok && source != nil && block.From == nil {
@@ -27,7 +23,7 @@ func (b *builder) insert(insert *syntax.Insert) *plan.Write {
 		}
 		return b.query(q, outer)
 	}
-	var roots []*plan.Node
+	var sinks []*plan.Sink
 	for _, branch := range insert.Branches {
 		sink := &plan.Sink{Overwrite: branch.Overwrite, IfNotExists: branch.IfNotExists, Directory: branch.Directory}
 		var r relation
@@ -37,25 +33,28 @@ func (b *builder) insert(insert *syntax.Insert) *plan.Write {
 			r = b.tableSink(sink, branch, rows)
 		}
 		sink.Input, sink.Fields = r.node, r.fields()
-		requireOwnTarget(sink, write.Sinks)
-		write.Sinks, roots = append(write.Sinks, sink), append(roots, &sink.Input)
+		requireOwnTarget(sink, sinks)
+		sinks = append(sinks, sink)
 	}
-	b.finish(roots...)
-	if write.Source != nil && !readsShared(write) {
-		write.Source = nil
-	}
-	write.Views = b.views
-	return write
+	return b.write(source, sinks)
 }
 
-func readsShared(write *plan.Write) (found bool) {
-	for _, sink := range write.Sinks {
+// write finishes the plans of sinks, which may read one source.
+func (b *builder) write(source *sharedRelation, sinks []*plan.Sink) *plan.Write {
+	roots := make([]*plan.Node, len(sinks))
+	for i, sink := range sinks {
+		roots[i] = &sink.Input
+	}
+	b.finish(roots...)
+	write := &plan.Write{Sinks: sinks, Views: b.views}
+	for _, sink := range sinks {
 		plan.Walk(func(node plan.Node) {
-			ref, ok := node.(*plan.SharedRef)
-			found = found || ok && ref.Shared == write.Source
+			if ref, ok := node.(*plan.SharedRef); ok && source != nil && ref.Shared == source.shared {
+				write.Source = source.shared
+			}
 		}, sink.Input)
 	}
-	return found
+	return write
 }
 
 // requireOwnTarget refuses a sink that would replace what an earlier one writes, or the reverse.
@@ -85,22 +84,32 @@ func (b *builder) tableSink(sink *plan.Sink, branch *syntax.InsertBranch, rows f
 		}
 		return defaultOf(table, fields[given[i]].Name)
 	}))
-	if len(r.names) != len(given) {
-		fail(hiveerr.InsertColumnCount.At(branch.Table.Pos, branch.Table.String()).
-			Because("Table %s has %d columns, but query has %d columns.", table.Name, len(given), len(r.names)))
-	}
-	names := make([]binding, len(fields))
+	requireColumnCount(branch.Table, len(given), len(r.names))
+	values := make([]plan.Expr, len(fields))
 	for i, column := range given {
-		names[column].expr = r.names[i].expr
+		values[column] = r.names[i].expr
 	}
+	return b.rowsToStore(sink, r.node, fields, values, branch.Table)
+}
+
+func requireColumnCount(table syntax.TableName, want, have int) {
+	if have != want {
+		fail(hiveerr.InsertColumnCount.At(table.Pos, table.String()).
+			Because("Table %s has %d columns, but query has %d columns.", table.Name.Name, want, have))
+	}
+}
+
+// rowsToStore computes a value for each field over the input, cast and checked. A nil value is the column's default.
+func (b *builder) rowsToStore(sink *plan.Sink, input plan.Node, fields []types.Field, values []plan.Expr, at syntax.Node) relation {
+	names := make([]binding, len(fields))
 	for i, field := range fields {
-		value := names[i].expr
+		value := values[i]
 		if value == nil {
-			value = b.expr(defaultOf(table, field.Name), scope{})
+			value = b.expr(defaultOf(sink.Table, field.Name), scope{})
 		}
-		names[i] = binding{table: table.Name, name: field.Name, expr: b.assign(value, field, branch.Table)}
+		names[i] = binding{table: sink.Table.Name, name: field.Name, expr: b.assign(value, field, at)}
 	}
-	return b.enforceConstraints(b.project(r.node, names), sink)
+	return b.enforceConstraints(b.project(input, names), sink)
 }
 
 // assign converts a value for a table's column.

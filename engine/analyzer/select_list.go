@@ -6,11 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dlclark/regexp2/v2"
-
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/javaregex"
 	"github.com/skepdb/skep/settings"
 )
 
@@ -118,8 +117,8 @@ func (b *builder) expandPattern(expr syntax.Expr, s scope) ([]binding, bool) {
 	}
 	names := s.columns.star(table.Name)
 	if pattern.Name != "" {
-		matcher := must(regexp2.Compile(`(?i)^(?:` + pattern.Raw + `)$`))
-		names = slices.DeleteFunc(names, func(n binding) bool { return !must(matcher.MatchString(n.name)) })
+		matcher := must(javaregex.CompileWhole("(?i)" + pattern.Raw))
+		names = slices.DeleteFunc(names, func(n binding) bool { return !must(matcher.Match(n.name)) })
 	}
 	if len(names) == 0 {
 		fail(hiveerr.InvalidColumn.At(expr.Where().Pos, strings.Trim(syntax.Format(expr), "`")))

@@ -17,9 +17,9 @@ type Query struct {
 	Views []*metastore.Table
 }
 
-// A Write is an INSERT statement: sinks that are committed together.
+// A Write is an INSERT, UPDATE, DELETE or MERGE: sinks that are committed together.
 type Write struct {
-	// Source, unless nil, is the FROM clause that the sinks of a multi-insert share.
+	// Source, unless nil, is the rows that several sinks share.
 	Source *Shared
 	Sinks  []*Sink
 	Views  []*metastore.Table
@@ -32,6 +32,10 @@ type Sink struct {
 	Input     Node
 	Fields    []types.Field // Input's columns
 	Overwrite bool
+	// Delete removes rows in place of adding them: Input has their ROW__ID, then all the table's partition keys.
+	Delete bool
+	// Update marks both halves of an update, which deletes each row and inserts it anew.
+	Update bool
 
 	Table *metastore.Table
 	// StaticPartition holds the values of the leading partition keys that the statement fixes.
