@@ -35,7 +35,7 @@ type Layer interface {
 }
 
 // A step answers one response of the client. It returns either the next step or the login.
-type step func(ctx context.Context, response []byte) (challenge []byte, next step, login *Login, err error)
+type step func(response []byte) (challenge []byte, next step, login *Login, err error)
 
 // Negotiate runs the server's side of SASL. If the login fails, the client has been told.
 func (a *Authenticator) Negotiate(ctx context.Context, conn io.ReadWriter, peer string) (*Login, error) {
@@ -46,7 +46,7 @@ func (a *Authenticator) Negotiate(ctx context.Context, conn io.ReadWriter, peer 
 	if err != nil {
 		return fail(err)
 	}
-	current := a.mechanism(string(name))
+	current := a.mechanism(ctx, string(name), peer)
 	if current == nil {
 		return fail(fmt.Errorf("Unsupported mechanism type %.20s", name))
 	}
@@ -58,9 +58,9 @@ func (a *Authenticator) Negotiate(ctx context.Context, conn io.ReadWriter, peer 
 		if status != saslOK && status != saslComplete {
 			return nil, fmt.Errorf("the client left the SASL negotiation with status %d", status)
 		}
-		challenge, next, login, err := current(ctx, response)
+		challenge, next, login, err := current(response)
 		if err != nil {
-			return fail(a.refuse(ctx, peer, err))
+			return fail(refuse(peer, err))
 		}
 		if login != nil {
 			return login, writeSASL(conn, saslComplete, challenge)
@@ -73,21 +73,24 @@ func (a *Authenticator) Negotiate(ctx context.Context, conn io.ReadWriter, peer 
 }
 
 // mechanism returns the first step of the named mechanism, or nil if the server does not offer it.
-func (a *Authenticator) mechanism(name string) step {
-	if name == "PLAIN" {
-		return a.plain
+func (a *Authenticator) mechanism(ctx context.Context, name, peer string) step {
+	switch {
+	case name == "GSSAPI" && a.Kerberos != nil:
+		return a.gssapi
+	case name == "DIGEST-MD5" && a.Tokens != nil && !a.needsLayer():
+		return a.digest
+	case name == "PLAIN" && (len(a.Passwords) > 0 || !a.Required()):
+		// RFC 4616. Clients put anything in the authorization identity, so it is not read.
+		return func(response []byte) ([]byte, step, *Login, error) {
+			parts := strings.Split(string(response), "\x00")
+			if len(parts) != 3 {
+				return nil, nil, nil, errors.New("malformed PLAIN response")
+			}
+			id, err := a.checkPassword(ctx, peer, parts[1], parts[2])
+			return nil, nil, &Login{Identity: id}, err
+		}
 	}
 	return nil
-}
-
-// plain is RFC 4616. Clients put anything in the authorization identity, so it is not read.
-func (a *Authenticator) plain(ctx context.Context, response []byte) ([]byte, step, *Login, error) {
-	parts := strings.Split(string(response), "\x00")
-	if len(parts) != 3 {
-		return nil, nil, nil, errors.New("malformed PLAIN response")
-	}
-	id, err := a.checkPassword(ctx, parts[1], parts[2])
-	return nil, nil, &Login{Identity: id}, err
 }
 
 func readSASL(r io.Reader) (status byte, payload []byte, err error) {

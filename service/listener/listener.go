@@ -1,10 +1,10 @@
 // Package listener serves a Thrift API on one port to every kind of client. The first bytes of a connection tell
-// which kind it is: TLS or not; then HTTP, SASL, framed or unframed; then the binary or the compact protocol.
+// which kind it is: HTTP, SASL, framed or unframed; then the binary or the compact protocol.
 package listener
 
 import (
-	"bufio"
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
 	"log/slog"
@@ -26,7 +26,8 @@ const (
 	maxConnections   = 4096
 
 	handshakeTimeout = 15 * time.Second
-	messageTimeout   = 5 * time.Minute // to send the rest of a request, or to take a reply
+	stallTimeout     = 15 * time.Second // of silence within a request
+	messageTimeout   = 5 * time.Minute  // to send a request over HTTP, or to take a reply
 	lingerTimeout    = 2 * time.Second
 )
 
@@ -40,6 +41,7 @@ func init() {
 type Server struct {
 	Processor thrift.TProcessor
 	Auth      *auth.Authenticator
+	TLS       *tls.Config // if set, every client must use it
 }
 
 // Serve accepts connections until ctx ends, then closes them and waits for their calls to return.
@@ -62,8 +64,8 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) {
 	}
 }
 
-func (s *Server) serveConnection(ctx context.Context, conn net.Conn) {
-	ctx, cancel := context.WithCancel(ctx)
+func (s *Server) serveConnection(serving context.Context, conn net.Conn) {
+	ctx, cancel := context.WithCancel(serving)
 	defer cancel()
 	context.AfterFunc(ctx, func() { conn.Close() })
 	defer func() {
@@ -72,7 +74,7 @@ func (s *Server) serveConnection(ctx context.Context, conn net.Conn) {
 		}
 	}()
 	_ = conn.SetDeadline(time.Now().Add(handshakeTimeout)) // A closed connection fails at its next read.
-	err := s.converse(ctx, newPeer(conn))
+	err := s.converse(serving, ctx, newPeer(conn))
 	if err == nil || errors.Is(err, io.EOF) || ctx.Err() != nil {
 		return
 	}
@@ -84,27 +86,18 @@ func (s *Server) serveConnection(ctx context.Context, conn net.Conn) {
 	}
 }
 
-// A peer is a connection whose next bytes can be looked at before they are read.
-type peer struct {
-	net.Conn
-	in *bufio.Reader
-}
-
-func newPeer(conn net.Conn) *peer { return &peer{conn, bufio.NewReader(conn)} }
-
-func (p *peer) Read(b []byte) (int, error) { return p.in.Read(b) }
-
-// Write gives up on a client that takes nothing, which would otherwise hold its reply in memory for ever.
-func (p *peer) Write(b []byte) (int, error) {
-	_ = p.SetWriteDeadline(time.Now().Add(messageTimeout))
-	return p.Conn.Write(b)
-}
-
 // converse works out what the peer speaks, and answers it until it leaves.
-func (s *Server) converse(ctx context.Context, p *peer) error {
+func (s *Server) converse(serving, ctx context.Context, p *peer) error {
+	if s.TLS != nil {
+		p = newPeer(tls.Server(p.Conn, s.TLS))
+	}
 	first, err := p.in.Peek(1)
 	if err != nil {
 		return err
+	}
+	if 'A' <= first[0] && first[0] <= 'Z' {
+		s.serveHTTP(serving, p)
+		return nil
 	}
 	if first[0] == auth.SASLStart {
 		login, err := s.Auth.Negotiate(ctx, p, p.RemoteAddr().String())
@@ -146,16 +139,10 @@ func isProtocolMark(b byte) bool { return b == thrift.VERSION_1>>24 || b == thri
 func (s *Server) serveCalls(ctx context.Context, p *peer, t *transport, refusal error) error {
 	var protocol thrift.TProtocol
 	for {
-		_ = p.SetDeadline(time.Time{})
-		if t.in.Buffered() == 0 { // A client may be idle between calls for as long as it likes.
-			if _, err := p.in.Peek(1); err != nil {
+		if refusal == nil {
+			if err := p.awaitRequest(t); err != nil {
 				return err
 			}
-		}
-		if refusal != nil {
-			_ = p.SetDeadline(time.Now().Add(handshakeTimeout))
-		} else {
-			_ = p.SetReadDeadline(time.Now().Add(messageTimeout))
 		}
 		if protocol == nil {
 			var err error

@@ -1,0 +1,101 @@
+package kerberos
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jcmturner/gokrb5/v8/crypto"
+	"github.com/jcmturner/gokrb5/v8/crypto/etype"
+	"github.com/jcmturner/gokrb5/v8/iana/etypeID"
+	"github.com/jcmturner/gokrb5/v8/iana/keyusage"
+	"github.com/jcmturner/gokrb5/v8/types"
+)
+
+// A wrap token starts with: 05 04, flags, FF, a count of extra bytes, a count of rotated bytes, a sequence number.
+const (
+	headerSize       = 16
+	flagFromAcceptor = 1
+	flagSealed       = 2
+)
+
+var (
+	order       = binary.BigEndian
+	errTampered = errors.New("a protected frame was changed, repeated or out of order")
+)
+
+// A Context protects the messages of one login. One goroutine uses it at a time.
+type Context struct {
+	Seal bool // encrypt messages as well as sign them, and expect the same
+
+	cipher         etype.EType
+	key            []byte
+	sent, received uint64
+}
+
+func cipherOf(id int32) (etype.EType, error) {
+	if id < etypeID.AES128_CTS_HMAC_SHA1_96 || id > etypeID.AES256_CTS_HMAC_SHA384_192 {
+		return nil, fmt.Errorf("encryption type %d is not AES", id)
+	}
+	return crypto.GetEtype(id)
+}
+
+func newContext(key types.EncryptionKey, sequence uint32) (*Context, error) {
+	cipher, err := cipherOf(key.KeyType)
+	return &Context{cipher: cipher, key: key.KeyValue, sent: uint64(sequence), received: uint64(sequence)}, err
+}
+
+func (c *Context) header(flags byte, extra int, sequence uint64) []byte {
+	if c.Seal {
+		flags |= flagSealed
+	}
+	return order.AppendUint64([]byte{5, 4, flags, 0xff, byte(extra >> 8), byte(extra), 0, 0}, sequence)
+}
+
+func (c *Context) checksumSize() int { return c.cipher.GetHMACBitLength() / 8 }
+
+// Wrap appends a token that holds the message to dst.
+func (c *Context) Wrap(dst, message []byte) ([]byte, error) {
+	header := c.header(flagFromAcceptor, 0, c.sent)
+	c.sent++
+	token := append(append(append(dst, header...), message...), header...)
+	content := token[len(dst)+headerSize:]
+	if c.Seal {
+		_, sealed, err := c.cipher.EncryptMessage(c.key, content, keyusage.GSSAPI_ACCEPTOR_SEAL)
+		return append(token[:len(dst)+headerSize], sealed...), err
+	}
+	checksum, err := c.cipher.GetChecksumHash(c.key, content, keyusage.GSSAPI_ACCEPTOR_SEAL)
+	order.PutUint16(token[len(dst)+4:], uint16(len(checksum)))
+	return append(token[:len(token)-headerSize], checksum...), err
+}
+
+// Unwrap returns the message in the client's next token.
+func (c *Context) Unwrap(token []byte) (_ []byte, err error) {
+	defer refuseMalformed(&err)
+	if len(token) < headerSize+c.checksumSize() {
+		return nil, errTampered
+	}
+	extra, body := int(order.Uint16(token[4:])), token[headerSize:]
+	header := c.header(0, extra, c.received)
+	if !bytes.Equal(token[:6], header[:6]) || !bytes.Equal(token[8:headerSize], header[8:]) {
+		return nil, errTampered
+	}
+	c.received++
+	rotation := int(order.Uint16(token[6:])) % len(body)
+	body = slices.Concat(body[rotation:], body[:rotation])
+	if c.Seal {
+		plain, err := c.cipher.DecryptMessage(c.key, body, keyusage.GSSAPI_INITIATOR_SEAL)
+		if err != nil || len(plain) < extra+headerSize || !bytes.HasSuffix(plain, header) {
+			return nil, errTampered
+		}
+		return plain[:len(plain)-extra-headerSize], nil
+	}
+	message, checksum := body[:len(body)-c.checksumSize()], body[len(body)-c.checksumSize():]
+	order.PutUint16(header[4:], 0)
+	if extra != len(checksum) || !c.cipher.VerifyChecksum(c.key, slices.Concat(message, header), checksum, keyusage.GSSAPI_INITIATOR_SEAL) {
+		return nil, errTampered
+	}
+	return message, nil
+}
