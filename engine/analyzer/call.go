@@ -18,8 +18,8 @@ func (b *builder) call(call *syntax.Call, s scope) plan.Expr {
 	if macro := b.Macros[call.Name]; macro != nil && !call.Operator {
 		return b.expandMacro(macro, call, s)
 	}
-	f := function.Lookup(call.Name)
-	if f == nil || call.Database != "" || call.Over != nil && f.Kind != function.Aggregate && f.Kind != function.Window {
+	f := b.function(call)
+	if f == nil || call.Over != nil && f.Kind != function.Aggregate && f.Kind != function.Window {
 		fail(unknownFunction(call))
 	}
 	checkModifiers(f, call)

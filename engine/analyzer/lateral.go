@@ -28,7 +28,7 @@ func (b *builder) lateralView(input relation, view *syntax.LateralView, outer sc
 // tableFunctionOf returns the table-generating function that an expression calls, or nil.
 func (b *builder) tableFunctionOf(expr syntax.Expr) *function.Func {
 	if call, ok := expr.(*syntax.Call); ok && call.Over == nil && b.Macros[call.Name] == nil {
-		if f := function.Lookup(call.Name); f != nil && f.Kind == function.Table {
+		if f := b.function(call); f != nil && f.Kind == function.Table {
 			return f
 		}
 	}
@@ -51,6 +51,7 @@ func (b *builder) unnest(input plan.Node, rows plan.Expr, aliases []syntax.Ident
 		}
 	}
 	b.expansion.quote(aliases...)
+	input, rows = b.streamed(input, rows)
 	return &plan.Unnest{Input: input, Array: rows, Output: columns}
 }
 

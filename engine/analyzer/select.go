@@ -5,7 +5,6 @@ import (
 
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
-	"github.com/skepdb/skep/hiveerr"
 )
 
 // A block is a SELECT whose clauses have been analyzed over its FROM clause, before grouping is applied to them.
@@ -172,9 +171,4 @@ func (b *builder) orderByOutput(blk *block, output relation, rows plan.Node, q *
 		})
 	}
 	return hidden
-}
-
-// transform pipes a query's rows through a script.
-func (b *builder) transform(relation, *syntax.Transform) relation {
-	return must(relation{}, hiveerr.Unsupported("TRANSFORM"))
 }

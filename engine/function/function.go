@@ -41,6 +41,7 @@ type Env struct {
 	Zone           *time.Location
 	Now            time.Time
 	User, Database string
+	Host           Host // nil where a statement can reach nothing outside
 }
 
 // A Call is one use of a function, as its Bind sees it.
@@ -90,6 +91,8 @@ type Binding struct {
 	DuckDB string
 	// Kernel computes the call when DuckDB is empty.
 	Kernel Kernel
+	// Stream computes a table function that must see all its rows in order. It gives one column, of Result.
+	Stream Stream
 	// Value is the answer, one row, when Bind can already give it.
 	Value *batch.Vector
 

@@ -32,6 +32,8 @@ func (h hinter) push(node Node, conditions []Expr) {
 		h.push(n.Input, conditions)
 	case *Unnest:
 		h.push(n.Input, conditions)
+	case *Pipe:
+		h.push(n.Input, restrict(conditions, n.Carried()))
 	case *Join:
 		h.pushJoin(n, conditions)
 	case *Aggregate:

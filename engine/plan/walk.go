@@ -25,6 +25,8 @@ func Inputs(node Node) []*Node {
 		return []*Node{&n.Input}
 	case *Unnest:
 		return []*Node{&n.Input}
+	case *Pipe:
+		return []*Node{&n.Input}
 	case *SetOp:
 		return places(n.Inputs, func(input *Node) *Node { return input })
 	}
@@ -54,6 +56,8 @@ func Exprs(node Node) []*Expr {
 		exprs = places(n.Keys, func(k *SortKey) *Expr { return &k.Expr })
 	case *Unnest:
 		exprs = []*Expr{&n.Array}
+	case *Pipe:
+		exprs = places(n.Args, func(a *Assignment) *Expr { return &a.Expr })
 	}
 	return slices.DeleteFunc(exprs, func(e *Expr) bool { return *e == nil })
 }
