@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // MaxNesting is how deep complex types may nest.
@@ -103,7 +104,7 @@ func (p *typeParser) fields(t T, depth int) (T, error) {
 		}
 		var field Field
 		if t.Kind == KindStruct {
-			field.Name = strings.Trim(p.upTo(":<>,"), "`")
+			field.Name = strings.TrimFunc(p.upTo(":<>,"), func(r rune) bool { return r == '`' || unicode.IsSpace(r) })
 			if !p.accept(":") {
 				return T{}, fmt.Errorf("missing : after field %q", field.Name)
 			}
