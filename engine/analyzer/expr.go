@@ -107,5 +107,9 @@ func (b *builder) field(field *syntax.Field, s scope) plan.Expr {
 		fail(errorAt(field.Name, "Cannot find field %s in %s", field.Name.Raw, record))
 	}
 	b.expansion.quote(field.Name)
+	return b.fieldAt(of, index)
+}
+
+func (b *builder) fieldAt(of plan.Expr, index int) plan.Expr {
 	return b.apply(&plan.Call{Name: "field", Args: []plan.Expr{of}, Binding: function.Field(of.ResultType(), index)})
 }

@@ -121,20 +121,3 @@ func (b *builder) scan(table *metastore.Table, alias string) relation {
 	}
 	return relation{scan, names}
 }
-
-// partitionedFunction analyzes the partitioned table functions that pass their rows on, ordered.
-func (b *builder) partitionedFunction(call *syntax.TableFunction, outer scope) relation {
-	if !slices.Contains([]string{"noop", "noopwithmap", "noopstreaming", "noopwithmapstreaming"}, call.Name.Name) {
-		fail(hiveerr.Unsupported("The partitioned table function %s", call.Name.Name))
-	}
-	r := b.from(call.Input, outer)
-	s := outer.over(r.names)
-	keys := b.sortKeys(slices.Concat(ascending(call.PartitionBy), call.OrderBy), func(e syntax.Expr) plan.Expr { return b.expr(e, s) })
-	r.node = sorted(r.node, keys)
-	if call.Alias.Name != "" {
-		for i := range r.names {
-			r.names[i].table = call.Alias.Name
-		}
-	}
-	return r
-}

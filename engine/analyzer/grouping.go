@@ -151,6 +151,12 @@ func (b *builder) aggregateCall(f *function.Func, call *syntax.Call, s scope) pl
 	return plan.AggregateCall{Column: b.newColumn(call.Name, bound.Result), Call: bound, Distinct: call.Distinct}
 }
 
+// impliedAggregate calls an aggregate or window function that the statement implies.
+func (b *builder) impliedAggregate(name string, at syntax.Node, args ...plan.Expr) plan.AggregateCall {
+	call := b.builtin(name, at, args...).(*plan.Call)
+	return plan.AggregateCall{Column: b.newColumn(name, call.Result), Call: call}
+}
+
 func sameAggregate(a, b plan.AggregateCall) bool {
 	return a.Distinct == b.Distinct && plan.Equal(a.Call, b.Call)
 }

@@ -60,10 +60,9 @@ func checkMergeClauses(merge *syntax.Merge, matched []syntax.MergeClause) {
 func (m *modification) requireOneMatch(rows relation, at syntax.Node) plan.Node {
 	identity := relation{names: m.identity(rows)}.exprs()
 	// Counting the row's ID leaves out the source's rows that have no match.
-	count := m.builtin("count", at, identity[0]).(*plan.Call)
-	matches := plan.WindowCall{AggregateCall: plan.AggregateCall{Column: m.newColumn("matches", count.Result), Call: count}, PartitionBy: identity}
+	matches := plan.WindowCall{AggregateCall: m.impliedAggregate("count", at, identity[0]), PartitionBy: identity}
 	return required(&plan.Window{Input: rows.node, Calls: []plan.WindowCall{matches}},
-		m.builtin("<=", at, matches.Column, integer(1, count.Result)),
+		m.builtin("<=", at, matches.Column, integer(1, matches.Column.Type)),
 		hiveerr.MergeCardinality.New("several rows of the source match one row of %s", m.table.QualifiedName()))
 }
 
