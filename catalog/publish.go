@@ -54,6 +54,7 @@ type writtenTable struct {
 type folder struct {
 	path, home string
 	files      []*File
+	subfolders []string
 	// replace empties the folder first, except of hidden files unless replaceHidden is set too.
 	replace, replaceHidden bool
 	// owners are the parameters of the tables and partitions that are kept here.
@@ -86,7 +87,7 @@ func (p *publication) addFolder(path string, target *Target, s *slot, owner map[
 		f = &folder{path: path, home: s.home}
 		p.folders[path] = f
 	}
-	f.files = append(f.files, s.files...)
+	f.files, f.subfolders = append(f.files, s.files...), append(f.subfolders, target.folders...)
 	f.replace, f.replaceHidden = f.replace || target.options.Overwrite, f.replaceHidden || target.table == nil
 	if owner != nil {
 		f.owners = append(f.owners, owner)
@@ -171,7 +172,7 @@ func (p *publication) writtenTable(ctx context.Context, target *Target) (*writte
 		if len(t.PartitionKeys) == 0 && !t.Temporary && p.gathersStatistics() {
 			t.Parameters[numErasureCoded] = "0"
 		}
-		return t, cmp.Or(p.createTable(ctx, t.Table), p.checkHasNoData(t.Table))
+		return t, cmp.Or(p.createTable(ctx, t.Table), p.checkHasNoData(t.Table, target.options))
 	}
 	old, err := p.current(ctx, target.table)
 	if err != nil {
@@ -226,8 +227,10 @@ func (p *publication) fill(f *folder) error {
 	if err := p.recount(f, visible); err != nil {
 		return err
 	}
-	if err := p.mkdir(f.path); err != nil {
-		return err
+	for _, name := range append(f.subfolders, "") {
+		if err := p.mkdir(filepath.Join(f.path, name)); err != nil {
+			return err
+		}
 	}
 	copies := map[string]int{}
 	for _, file := range f.files {

@@ -23,6 +23,13 @@ const (
 	statsAccurate   = "COLUMN_STATS_ACCURATE"
 )
 
+// ForgetHistory removes from the parameters of a table or partition those that its copy must earn anew.
+func ForgetHistory(parameters map[string]string) {
+	for _, key := range []string{numFiles, numErasureCoded, totalSize, numRows, rawDataSize, statsAccurate, lastDDLTime} {
+		delete(parameters, key)
+	}
+}
+
 // Rows counts rows and the bytes of their values. A negative Count is unknown.
 type Rows struct{ Count, RawSize int64 }
 

@@ -35,6 +35,8 @@ type WriteOptions struct {
 	Overwrite bool
 	// Create makes the table, as CreateTable would, in the same commit. Its folder must hold no data.
 	Create bool
+	// AmongFiles lets a table be created in a folder that holds data.
+	AmongFiles bool
 	// Static holds values of leading partition keys. If it has them all, that partition is included.
 	Static []string
 	// KeepStorage leaves existing partitions' columns and formats as they are.
@@ -49,6 +51,7 @@ type Target struct {
 	path    string
 	options WriteOptions
 	slots   map[string]*slot // by partition name
+	folders []string         // of a directory, to be made even if they get no file
 }
 
 // A slot is one folder of a target: a partition, an unpartitioned table or a directory.
@@ -77,7 +80,7 @@ func (w *Write) Table(ctx context.Context, t *metastore.Table, options WriteOpti
 		if t, err = c.prepareTable(ctx, t, true); err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(c.checkNameIsFree(ctx, t), c.checkHasNoData(t)); err != nil {
+		if err := cmp.Or(c.checkNameIsFree(ctx, t), c.checkHasNoData(t, options)); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +91,10 @@ func (w *Write) Table(ctx context.Context, t *metastore.Table, options WriteOpti
 	return target, w.add(target, len(options.Static) == len(t.PartitionKeys))
 }
 
-func (c *Catalog) checkHasNoData(t *metastore.Table) error {
+func (c *Catalog) checkHasNoData(t *metastore.Table, options WriteOptions) error {
+	if options.AmongFiles {
+		return nil
+	}
 	found, err := c.countFiles(t.Location)
 	if found.files > 0 {
 		return refuse(ErrInvalid, hiveerr.LocationNotEmpty, "%s", t.Location)
@@ -131,6 +137,13 @@ func (t *Target) Include(template *metastore.Partition) error {
 	defer t.write.mu.Unlock()
 	_, err := t.slot(template)
 	return err
+}
+
+// AddFolder gives a directory a subfolder, even if no file goes into it.
+func (t *Target) AddFolder(name string) {
+	t.write.mu.Lock()
+	defer t.write.mu.Unlock()
+	t.folders = append(t.folders, name)
 }
 
 // Storage includes a partition and returns how its new files must be laid out: as the table's are,

@@ -65,6 +65,20 @@ func cloneParameters(parameters map[string]string) map[string]string {
 // Is reports whether a parameter of the table is "true", in any case.
 func (t *Table) Is(parameter string) bool { return strings.EqualFold(t.Parameters[parameter], "true") }
 
+// The parameters that make a table transactional, and say whether it is "insert_only".
+const (
+	Transactional           = "transactional"
+	TransactionalProperties = "transactional_properties"
+)
+
+// IsTransactional reports whether the table keeps its files in base and delta folders.
+func (t *Table) IsTransactional() bool { return t.Is(Transactional) }
+
+// IsUpdatable reports whether the table is transactional, and its rows can be updated and deleted.
+func (t *Table) IsUpdatable() bool {
+	return t.IsTransactional() && !strings.EqualFold(t.Parameters[TransactionalProperties], "insert_only")
+}
+
 // OwnsData reports whether dropping the table deletes its files.
 func (t *Table) OwnsData() bool {
 	return t.Type == ManagedTable || t.Type == MaterializedView || t.Type == ExternalTable && t.Is("external.table.purge")

@@ -63,6 +63,25 @@ func (w *Warehouse) file(path string, info fs.FileInfo) format.File {
 	return f
 }
 
+// Children returns the paths in a folder that a user named, except hidden ones, or else the path of the file.
+func (w *Warehouse) Children(path string) ([]string, error) {
+	resolved, err := w.Resolve(path)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := w.FS.Stat(resolved); err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	entries, err := w.FS.ReadDir(resolved)
+	var children []string
+	for _, entry := range entries {
+		if child := filepath.Join(resolved, entry.Name()); !Hidden(entry.Name()) && child != w.Private {
+			children = append(children, child)
+		}
+	}
+	return children, err
+}
+
 // Glob returns the paths that exist and match a pattern of Hadoop's: *, ?, [a-z], [^a], {a,b} and \ to escape.
 // They are in order and all may be reached. The last part of each is left as it is, even if it is a link.
 func (w *Warehouse) Glob(pattern string) ([]string, error) {
