@@ -18,6 +18,8 @@ var (
 	DateTimeResolverStyle = choice("hive.datetime.formatter.resolver.style",
 		"What a DATETIME pattern makes of February 30: the month's last day (SMART), NULL (STRICT) or a day in March (LENIENT).",
 		"SMART", "STRICT", "LENIENT")
+	CurrentTimestamp = text("hive.test.currenttimestamp", "",
+		"A timestamp that current_timestamp and its like give instead of the clock's, for repeatable tests.")
 	StrictTimestampConversion = flag("hive.strict.timestamp.conversion", true,
 		"Refuse casts between numbers and dates or timestamps.")
 	IntTimestampInSeconds = flag("hive.int.timestamp.conversion.in.seconds", false,

@@ -12,6 +12,7 @@ import (
 func init() {
 	register(
 		Func{Name: "count", Kind: Aggregate, Bind: bindCount, Doc: "count(*) counts rows, count(x) those where x is not NULL, and count(DISTINCT x, ...) the different values."},
+		Func{Name: "approx_distinct", Kind: Aggregate, Bind: takes(anyParam).then(bindDistinctCount), Doc: "approx_distinct(x) is count(DISTINCT x)."},
 		Func{Name: "sum", Kind: Aggregate, Bind: takes(addendParam).then(bindSum), Doc: "sum(x) adds the values that are not NULL."},
 		Func{Name: "$sum0", Kind: Aggregate, Bind: takes(addendParam).then(bindSumOrZero), Doc: "$sum0(x) is sum(x), but 0 where that is NULL."},
 		Func{Name: "avg", Kind: Aggregate, Bind: takes(addendParam).then(bindAverage), Doc: "avg(x) is the mean of the values that are not NULL."},
@@ -53,9 +54,16 @@ func bindCount(c *Call) (Binding, error) {
 		return Binding{}, wrongArguments("DISTINCT keyword must be specified")
 	default:
 		b := native("count", "row($*)", types.BigInt)
-		b.Parts[0].Filter = placeholders(1, n, " IS NOT NULL AND ") + " IS NOT NULL"
+		b.Parts[0].Filter = allPresent(n)
 		return b, nil
 	}
+}
+
+func bindDistinctCount(c *Call) (Binding, error) {
+	if c.Distinct {
+		return bindCount(c)
+	}
+	return native("count", "DISTINCT $1", types.BigInt), nil
 }
 
 func bindExtreme(name string) func(*Call) (Binding, error) {

@@ -103,7 +103,6 @@ func orCalendar(op operator, sign int64) func(*Call) (Binding, error) {
 
 // calendarSum binds a + sign × b, and reports whether the types allow it.
 func calendarSum(a, b types.T, sign int64) (Binding, bool) {
-	isMoment := func(t types.T) bool { return t.Kind == types.KindDate || t.Kind == types.KindTimestamp }
 	addTimes := dyadic(func(a, b batch.Time) (batch.Time, bool) {
 		if sign < 0 {
 			b = convert.NegateTime(b)
@@ -122,13 +121,15 @@ func calendarSum(a, b types.T, sign int64) (Binding, bool) {
 		})
 	case a.Kind == types.KindIntervalDayTime && a.Kind == b.Kind:
 		binding.Kernel = addTimes
-	case isMoment(a) && b.Kind == types.KindIntervalDayTime:
+	case isLocalMoment(a) && b.Kind == types.KindIntervalDayTime:
 		binding = Binding{Params: []types.T{types.Timestamp, b}, Result: types.Timestamp, Kernel: addTimes}
-	case isMoment(a) && isMoment(b) && sign < 0:
+	case isLocalMoment(a) && isLocalMoment(b) && sign < 0:
 		binding = Binding{Params: []types.T{types.Timestamp, types.Timestamp}, Result: types.IntervalDayTime, Kernel: addTimes}
 	}
 	return binding, binding.Kernel != nil
 }
+
+func isLocalMoment(t types.T) bool { return t.Kind == types.KindDate || t.Kind == types.KindTimestamp }
 
 // validDate reports whether a day lies within the 32 bits of a date.
 func validDate(days int64) (int64, bool) { return days, days > -math.MaxInt32 && days < math.MaxInt32 }

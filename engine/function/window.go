@@ -4,7 +4,12 @@ import "github.com/skepdb/skep/types"
 
 func init() {
 	ranking := func(name string, result types.T, doc string) Func {
-		return Func{Name: name, Kind: Window, Doc: doc, Bind: takes().then(func(*Call) (Binding, error) { return native(name, "", result), nil })}
+		return Func{Name: name, Kind: Window, Doc: doc, Bind: func(c *Call) (Binding, error) {
+			if len(c.WithinGroup) > 0 {
+				return bindHypothetical(c)
+			}
+			return native(name, "", result), c.arity(0, 0)
+		}}
 	}
 	register(
 		ranking("row_number", types.Int, "row_number() numbers the rows of a partition from 1."),
