@@ -43,7 +43,6 @@ var inertDefaults = map[string]string{
 	"hive.cli.print.header":                         "false",
 	"hive.compute.query.using.stats":                "true",
 	"hive.exec.compress.intermediate":               "false",
-	"hive.exec.max.dynamic.partitions.pernode":      "100",
 	"hive.exec.mode.local.auto":                     "false",
 	"hive.exec.reducers.bytes.per.reducer":          "256000000",
 	"hive.exec.reducers.max":                        "1009",

@@ -24,29 +24,32 @@ var (
 	ParallelTasks = number("hive.exec.parallel.thread.number", 8, "How many of a statement's tasks may run together.")
 	QuerySlots    = restricted(number("skep.query.slots", 0,
 		"How many statements may use the engine at once; the rest wait their turn. 0 is twice the number of cores."))
+	QueryTag = text("hive.query.tag", "", "A name by which KILL QUERY finds the session's statements.")
 	LockQueriesOnly = flag("hive.lock.mapred.only.operation", false,
 		"SHOW and DESCRIBE take no locks. A statement that reads files or changes anything always does.")
 )
 
 // The keys that govern writes.
 var (
-	MaxDynamicPartitions = number("hive.exec.max.dynamic.partitions", 1000, "The most dynamic partitions that one target of a statement may fill.")
-	MaxCreatedFiles      = number("hive.exec.max.created.files", 100000, "The most files that one statement may write.")
-	ErrorOnNoPartition   = flag("hive.error.on.empty.partition", false, "Fail an insert into dynamic partitions that has no rows.")
-	OutputExtension      = text("hive.output.file.extension", "", "What the names of written text files end in.")
-	WriteMemory          = restricted(byteSize("skep.write.memory", "256Mb",
-		"What the open files of one write may buffer. Past it, the fullest are finished and their rows continue in new files."))
+	MaxDynamicPartitions        = number("hive.exec.max.dynamic.partitions", 1000, "The most dynamic partitions that one target of a statement may fill.")
+	MaxDynamicPartitionsPerNode = number("hive.exec.max.dynamic.partitions.pernode", 100, "A second such limit: Skep is one node.")
+	MaxCreatedFiles             = number("hive.exec.max.created.files", 100000, "The most files that one statement may write.")
+	ErrorOnNoPartition          = flag("hive.error.on.empty.partition", false, "Fail an insert into dynamic partitions that has no rows.")
+	OutputExtension             = text("hive.output.file.extension", "", "What the names of written text files end in.")
+	WriteMemory                 = restricted(byteSize("skep.write.memory", "256Mb",
+		"What the open files of one write may buffer. Past it, full ones are finished and their rows continue in new files."))
 )
 
 // The hooks. Each is a built-in's name or the absolute path of an executable.
 var (
-	RunHooks     = restricted(list("hive.exec.driver.run.hooks", "", "Hooks called before a statement is compiled and after it has ended."))
-	PreHooks     = restricted(list("hive.exec.pre.hooks", "", "Hooks called before a statement's tasks. One that fails stops the statement."))
-	PostHooks    = restricted(list("hive.exec.post.hooks", "", "Hooks called after a statement has succeeded."))
-	FailureHooks = restricted(list("hive.exec.failure.hooks", "", "Hooks called after a statement has failed."))
-	HookTimeout  = restricted(timeSpan("skep.hook.timeout", "10s", time.Second, "How long one call of a hook may take."))
-	AuditLog     = restricted(text("skep.hook.audit.file", "audit.jsonl", "The file, relative to the data directory, to which the audit hook appends."))
-	LineageLog   = restricted(text("skep.hook.lineage.file", "lineage.jsonl", "The file, relative to the data directory, to which the lineage hook appends."))
+	RunHooks         = restricted(list("hive.exec.driver.run.hooks", "", "Hooks called before a statement is compiled and after it has ended."))
+	PreHooks         = restricted(list("hive.exec.pre.hooks", "", "Hooks called before a statement's tasks. One that fails stops the statement."))
+	PostHooks        = restricted(list("hive.exec.post.hooks", "", "Hooks called after a statement has succeeded."))
+	FailureHooks     = restricted(list("hive.exec.failure.hooks", "", "Hooks called after a statement has failed."))
+	HookTimeout      = restricted(timeSpan("skep.hook.timeout", "10s", time.Second, "How long one call of a hook may take."))
+	AuditLog         = restricted(text("skep.hook.audit.file", "audit.jsonl", "The file, relative to the data directory, to which the audit hook appends."))
+	LineageLog       = restricted(text("skep.hook.lineage.file", "lineage.jsonl", "The file, relative to the data directory, to which the lineage hook appends."))
+	LineageNamespace = restricted(text("skep.hook.lineage.namespace", "hive://localhost:10000", "The OpenLineage namespace of this server's tables and jobs."))
 )
 
 // What ADD has added, as paths with commas between.
@@ -54,4 +57,11 @@ var (
 	AddedFiles    = restricted(text("hive.added.files.path", "", "The session's files. ADD FILE and DELETE FILE change it."))
 	AddedJars     = restricted(text("hive.added.jars.path", "", "The session's jars. ADD JAR and DELETE JAR change it."))
 	AddedArchives = restricted(text("hive.added.archives.path", "", "The session's archives. ADD ARCHIVE and DELETE ARCHIVE change it."))
+)
+
+// The engine's limits, which hold for all queries together.
+var (
+	MemoryLimit = restricted(byteSize("skep.memory.limit", "0", "The memory that queries may use before they spill to disk. 0 is 60% of the machine's or the container's."))
+	SpillLimit  = restricted(byteSize("skep.spill.limit", "0", "The disk space that spilled queries may use. 0 is 90% of what is free."))
+	Threads     = restricted(number("skep.threads", 0, "The threads that run queries. 0 is the number of cores."))
 )

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"errors"
 	"io"
 
 	"github.com/skepdb/skep/batch"
@@ -21,13 +22,13 @@ func Lines(lines []string) *batch.Batch {
 	return &batch.Batch{Len: len(lines), Columns: []*batch.Vector{{Type: types.String, Len: len(lines), Strings: lines}}}
 }
 
-// A pager reads a batch of any length in pages of at most batch.MaxRows.
 type pager struct {
 	rows, page *batch.Batch
 	next       int
 }
 
-func newPager(rows *batch.Batch) *pager {
+// Pages reads a batch of any length in pages of at most batch.MaxRows.
+func Pages(rows *batch.Batch) batch.Reader {
 	page := &batch.Batch{}
 	for _, column := range rows.Columns {
 		page.Columns = append(page.Columns, batch.NewVector(column.Type, 0))
@@ -51,3 +52,20 @@ func (p *pager) Next() (*batch.Batch, error) {
 }
 
 func (p *pager) Close() error { return nil }
+
+// Drain passes each of a reader's batches to use, and closes the reader.
+func Drain(rows batch.Reader, use func(*batch.Batch) error) error {
+	defer rows.Close()
+	for {
+		b, err := rows.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = use(b)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/plan"
@@ -17,14 +18,29 @@ type Session struct {
 	// Env has the user, the current database and the settings, as they stood when the statement began.
 	*function.Env
 	// Text is the statement after substitution: what the spans of its tree index.
-	Text     string
+	Text string
+	// Catalog is the session's view of the catalog, with its temporary tables.
+	Catalog  *catalog.Catalog
 	Analyzer Analyzer
 	Engine   engine.Engine
+	Writer
+	// Macros are the names of the session's macros, sorted.
+	Macros []string
 
 	// Use makes a database, which the caller has found to exist, the current one for later statements.
 	Use func(database string)
 	// Log adds a line to the operation log.
 	Log func(format string, args ...any)
+	// Commit waits for the readers of what the statement appends to or overwrites, and publishes the staged files.
+	// rows is how many the client is told were modified.
+	Commit func(ctx context.Context, staged *catalog.Write, rows int64) error
+}
+
+// A Writer compiles statements that write the rows of plans and commit them.
+type Writer interface {
+	Insert(ctx context.Context, write *plan.Write) (*Statement, error)
+	// CreateAs makes a table from a query, whose columns are the table's and then its partition keys.
+	CreateAs(ctx context.Context, table *metastore.Table, query *plan.Query) (*Statement, error)
 }
 
 // An Analyzer gives names and types to the parts of one statement.

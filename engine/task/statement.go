@@ -3,6 +3,8 @@ package task
 
 import (
 	"context"
+	"slices"
+	"strconv"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/plan"
@@ -21,6 +23,8 @@ type Statement struct {
 	Reads, Writes []Object
 	// Tasks stand in an order in which they can run.
 	Tasks []*Task
+	// Views are those that the tasks' plans read, directly or not.
+	Views []*metastore.Table
 }
 
 // An Object is a database, a table or view, one of its partitions, or a path.
@@ -31,7 +35,19 @@ type Object struct {
 	// Seen, unless nil, is the table as compiling found it. If the table has changed by the time that it is
 	// locked, the statement is compiled again.
 	Seen *metastore.Table
+	// Access says what the statement does to an object in its write set.
+	Access Access
 }
+
+// An Access is a way of writing an object.
+type Access uint8
+
+// The ways of writing. Only the first keeps readers out before the commit.
+const (
+	Changes    Access = iota // creates, alters or drops it
+	Appends                  // adds rows
+	Overwrites               // replaces its rows
+)
 
 // Database returns the object for a database.
 func Database(name string) Object { return Object{Database: name} }
@@ -77,6 +93,8 @@ type Task struct {
 	After []*Task
 	// Plan, unless nil, is what the task gives the engine. By the time of Run, its scans have their files.
 	Plan plan.Node
+	// Sink, unless nil, is where the plan's rows go.
+	Sink *plan.Sink
 	// Run does the work. At most one task of a statement returns a reader, which is the result set.
 	Run func(ctx context.Context) (batch.Reader, error)
 	// Release, unless nil, frees what Run left for later tasks. It is called once when the statement ends,
@@ -101,7 +119,7 @@ func Show(operation, title string, columns []types.Field, run func(context.Conte
 			if err != nil {
 				return nil, err
 			}
-			return newPager(rows), nil
+			return Pages(rows), nil
 		},
 	}}}
 }
@@ -117,3 +135,15 @@ func (s *Statement) Writing(objects ...Object) *Statement {
 	s.Writes = append(s.Writes, objects...)
 	return s
 }
+
+// Names returns the objects' names.
+func Names(objects []Object) []string {
+	names := make([]string, len(objects))
+	for i, o := range objects {
+		names[i] = o.String()
+	}
+	return names
+}
+
+// Stage returns the name of one of the statement's tasks, as EXPLAIN and the log give it.
+func (s *Statement) Stage(t *Task) string { return "Stage-" + strconv.Itoa(slices.Index(s.Tasks, t)) }

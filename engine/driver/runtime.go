@@ -1,0 +1,80 @@
+// Package driver takes a statement from its text to its result: it substitutes variables, compiles, locks, lists
+// files, runs the tasks and calls the hooks.
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/engine/duckdb"
+	"github.com/skepdb/skep/engine/hook"
+	"github.com/skepdb/skep/settings"
+)
+
+// A Config says where a Runtime keeps its data, and with which settings its sessions start.
+type Config struct {
+	catalog.Config
+	Settings settings.Values
+}
+
+// A Runtime is what all the sessions of a process share.
+type Runtime struct {
+	settings settings.Values
+	catalog  *catalog.Catalog
+	engine   *duckdb.Engine
+	hooks    *hook.Hooks
+	slots    *semaphore.Weighted
+
+	mu      sync.Mutex
+	running map[*Execution]struct{}
+}
+
+// Open claims the data directory and starts the engine.
+func Open(ctx context.Context, config Config) (*Runtime, error) {
+	values := config.Settings
+	hooks, err := hook.New(values, config.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	c, err := catalog.Open(ctx, config.Config)
+	if err != nil {
+		return nil, err
+	}
+	engine, err := duckdb.Open(duckdb.Config{
+		Roots: c.ReadablePaths(), SpillDir: filepath.Join(c.ScratchDir(), "spill"), Threads: int(settings.Threads.Get(values)),
+		MemoryLimit: engineSize(settings.MemoryLimit.Get(values)), SpillLimit: engineSize(settings.SpillLimit.Get(values)),
+	})
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	slots := cmp.Or(max(settings.QuerySlots.Get(values), 0), 2*int64(runtime.GOMAXPROCS(0)))
+	return &Runtime{
+		settings: values, catalog: c.With(values), engine: engine, hooks: hooks,
+		slots: semaphore.NewWeighted(slots), running: map[*Execution]struct{}{},
+	}, nil
+}
+
+// engineSize spells a limit for the engine, to which an empty one means its default.
+func engineSize(bytes int64) string {
+	if bytes <= 0 {
+		return ""
+	}
+	return strconv.FormatInt(bytes, 10) + "B"
+}
+
+// Close frees the data directory. Close every Driver first.
+func (r *Runtime) Close() error { return errors.Join(r.engine.Close(), r.catalog.Close()) }
+
+// Catalog returns the catalog as no session sees it.
+func (r *Runtime) Catalog() *catalog.Catalog { return r.catalog }
+
+// Settings returns the server's settings.
+func (r *Runtime) Settings() settings.Values { return r.settings }

@@ -1,0 +1,77 @@
+package scan
+
+import (
+	"context"
+	"maps"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/task"
+	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/warehouse/format"
+)
+
+// List gives a pruned scan its files, in a group for each run of partitions that are stored alike.
+func List(ctx context.Context, s *task.Session, scan *plan.Scan) error {
+	if scan.Groups != nil {
+		return nil
+	}
+	partitions := scan.Partitions
+	if len(scan.Table.PartitionKeys) == 0 {
+		partitions = []*metastore.Partition{{Location: scan.Table.Location, Storage: scan.Table.Storage}}
+	}
+	if len(partitions) == 0 {
+		return task.CheckPlain(scan.Table)
+	}
+	files, err := listAll(ctx, s, partitions)
+	for start, end := 0, 0; err == nil && start < len(partitions); start = end {
+		for end < len(partitions) && readAlike(partitions[start].Storage, partitions[end].Storage) {
+			end++
+		}
+		err = addGroup(s, scan, partitions[start:end], files[start:end])
+	}
+	return err
+}
+
+func listAll(ctx context.Context, s *task.Session, partitions []*metastore.Partition) ([][]format.File, error) {
+	files := make([][]format.File, len(partitions))
+	workers := min(runtime.GOMAXPROCS(0), len(partitions))
+	group, ctx := errgroup.WithContext(ctx)
+	for worker := range workers {
+		group.Go(func() (err error) {
+			defer hiveerr.Recover(&err)
+			for i := worker; i < len(partitions) && err == nil; i += workers {
+				if err = context.Cause(ctx); err == nil {
+					files[i], err = s.Catalog.Warehouse().DataFiles(partitions[i].Location)
+				}
+			}
+			return err
+		})
+	}
+	return files, group.Wait()
+}
+
+func readAlike(a, b *metastore.Storage) bool {
+	return a == b || a.InputFormat == b.InputFormat && a.SerDe == b.SerDe && maps.Equal(a.SerDeParameters, b.SerDeParameters)
+}
+
+func addGroup(s *task.Session, scan *plan.Scan, partitions []*metastore.Partition, files [][]format.File) (err error) {
+	var group plan.FileGroup
+	if group.Layout, group.Format, err = s.Format(scan.Table, partitions[0].Storage); err != nil {
+		return err
+	}
+	for i := range partitions {
+		for _, file := range files[i] {
+			group.Files = append(group.Files, plan.ScanFile{File: file, Partition: i})
+		}
+	}
+	if len(group.Files) == 0 {
+		return nil
+	}
+	group.PartitionValues, err = partitionValues(s, scan, len(partitions), func(i int) []string { return partitions[i].Values })
+	scan.Groups = append(scan.Groups, group)
+	return err
+}
