@@ -24,7 +24,9 @@ var (
 	ParallelTasks = number("hive.exec.parallel.thread.number", 8, "How many of a statement's tasks may run together.")
 	QuerySlots    = restricted(number("skep.query.slots", 0,
 		"How many statements may use the engine at once; the rest wait their turn. 0 is twice the number of cores."))
-	QueryTag = text("hive.query.tag", "", "A name by which KILL QUERY finds the session's statements.")
+	QueryTag        = text("hive.query.tag", "", "A name by which KILL QUERY finds the session's statements.")
+	LockRetries     = number("hive.lock.numretries", 100, "A statement waits for its locks for this many times hive.lock.sleep.between.retries.")
+	LockRetrySleep  = timeSpan("hive.lock.sleep.between.retries", "60s", time.Second, "See hive.lock.numretries. A lock that comes free is granted at once.")
 	LockQueriesOnly = flag("hive.lock.mapred.only.operation", false,
 		"SHOW and DESCRIBE take no locks. A statement that reads files or changes anything always does.")
 )

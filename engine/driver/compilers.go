@@ -5,6 +5,7 @@ import (
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/explain"
+	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
@@ -50,19 +51,22 @@ func (x *Execution) compileOwn(ctx context.Context, s *task.Session, tree syntax
 	return nil, nil
 }
 
-// compileRows compiles queries and inserts.
+// compileRows compiles the statements that read or write rows.
 func compileRows(ctx context.Context, s *task.Session, tree syntax.Statement) (*task.Statement, error) {
+	var write *plan.Write
+	var err error
 	switch st := tree.(type) {
 	case *syntax.Query:
 		return compileQuery(ctx, s, st)
 	case *syntax.Insert:
-		write, err := s.Analyzer.Insert(ctx, st)
-		if err != nil {
-			return nil, err
-		}
-		return s.Insert(ctx, write)
+		write, err = s.Analyzer.Insert(ctx, st)
+	case *syntax.Update, *syntax.Delete, *syntax.Merge:
+		write, err = s.Analyzer.Modify(ctx, st)
 	}
-	return nil, nil
+	if write == nil || err != nil {
+		return nil, err
+	}
+	return s.Insert(ctx, write)
 }
 
 func compileQuery(ctx context.Context, s *task.Session, tree *syntax.Query) (*task.Statement, error) {

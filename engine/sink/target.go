@@ -43,6 +43,9 @@ func (c Compiler) newTarget(sink *plan.Sink) (*target, error) {
 	if sink.Directory != nil {
 		return c.directoryTarget(sink)
 	}
+	if sink.Delete {
+		return nil, hiveerr.Unsupported("Changing the rows of a transactional table")
+	}
 	table := sink.Table
 	t := &target{sink: sink, input: sink.Input, object: task.Table(table), columns: sink.Fields[:len(table.Storage.Columns)]}
 	if len(sink.StaticPartition) > 0 {

@@ -47,6 +47,7 @@ type Writer interface {
 type Analyzer interface {
 	Query(ctx context.Context, query *syntax.Query) (*plan.Query, error)
 	Insert(ctx context.Context, insert *syntax.Insert) (*plan.Write, error)
+	Modify(ctx context.Context, statement syntax.Statement) (*plan.Write, error)
 	Constant(ctx context.Context, expr syntax.Expr, t types.T) (*batch.Vector, error)
 	Condition(ctx context.Context, expr syntax.Expr, alias string, columns []types.Field) (plan.Expr, []*plan.Column, error)
 	View(ctx context.Context, query *syntax.Query, text string) (view *plan.Query, expandedText string, err error)
