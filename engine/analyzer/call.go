@@ -79,7 +79,7 @@ func checkModifiers(f *function.Func, call *syntax.Call) {
 
 // bindCall analyzes a written call's arguments and binds the function to them.
 func (b *builder) bindCall(f *function.Func, call *syntax.Call, s scope) plan.Expr {
-	request := function.Call{Name: call.Name, Star: call.Star, Distinct: call.Distinct}
+	request := function.Call{Name: call.Name, Star: call.Star, Distinct: call.Distinct, Windowed: call.Over != nil}
 	written := call.Args
 	if call.Star && f.Name != "count" {
 		end := call.End - len(")")

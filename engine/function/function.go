@@ -51,6 +51,7 @@ type Call struct {
 	Args     []types.T
 	Star     bool // count(*)
 	Distinct bool
+	Windowed bool // the call has an OVER clause
 	// WithinGroup is the order of an ordered-set aggregate. Its keys are the last of Args.
 	WithinGroup []Order
 	// Const returns an argument's value as a vector of one row, or nil if it varies by row.
