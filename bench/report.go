@@ -1,0 +1,156 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+type unit string
+
+const (
+	seconds   unit = "s"
+	megabytes unit = "MB"
+)
+
+var peerTitles = map[string]string{skep: "Skep", duckDB: "DuckDB", hive: "Hive", spark: "Spark", trino: "Trino"}
+
+// A result is one peer's figure for one statement.
+type result struct {
+	value               float64
+	err                 error
+	rows                [][]string
+	answered, unordered bool
+}
+
+// A row is a line of the table: the sum of its parts.
+type row struct {
+	title string
+	unit  unit
+	parts []*part
+}
+
+type part struct {
+	name    string
+	results map[string]result
+}
+
+type report struct {
+	peers      []string
+	rows       []*row
+	notes      []string
+	skepFailed bool
+}
+
+func (r *report) add(title string, u unit, name, peer string, res result) {
+	if !slices.Contains(r.peers, peer) {
+		r.peers = append(r.peers, peer)
+	}
+	at := slices.IndexFunc(r.rows, func(row *row) bool { return row.title == title })
+	if at < 0 {
+		at, r.rows = len(r.rows), append(r.rows, &row{title: title, unit: u})
+	}
+	line := r.rows[at]
+	if at = slices.IndexFunc(line.parts, func(p *part) bool { return p.name == name }); at < 0 {
+		at, line.parts = len(line.parts), append(line.parts, &part{name, map[string]result{}})
+	}
+	line.parts[at].results[peer] = res
+	if res.err != nil {
+		r.fail(peer, strings.TrimSpace(title+" "+name), res.err)
+	}
+}
+
+func (r *report) fail(peer, what string, err error) {
+	message, _, _ := strings.Cut(err.Error(), "\n")
+	note := fmt.Sprintf("%s failed %s: %.300s", peerTitles[peer], what, message)
+	log.Print(note)
+	r.notes, r.skepFailed = append(r.notes, note), r.skepFailed || peer == skep
+}
+
+// check compares Skep's answers with each peer's. Skep is wrong only if none of them agrees with it.
+func (r *report) check() {
+	for _, line := range r.rows {
+		for _, p := range line.parts {
+			ours := p.results[skep]
+			agreeing, differing := 0, 0
+			for _, peer := range r.peers {
+				theirs := p.results[peer]
+				if peer == skep || !ours.answered || !theirs.answered || ours.err != nil || theirs.err != nil {
+					continue
+				}
+				if text := difference(ours.rows, theirs.rows, ours.unordered); text == "" {
+					agreeing++
+				} else {
+					differing++
+					r.notes = append(r.notes, fmt.Sprintf("%s %s differs from %s: %s", line.title, p.name, peerTitles[peer], text))
+				}
+			}
+			r.skepFailed = r.skepFailed || differing > 0 && agreeing == 0
+		}
+	}
+}
+
+// sums returns a peer's total, Skep's total for the parts that the peer finished, and how many those are.
+func (r *row) sums(peer string) (theirs, ours float64, finished int) {
+	for _, p := range r.parts {
+		res, ran := p.results[peer]
+		if base := p.results[skep]; ran && res.err == nil && base.err == nil {
+			theirs, ours, finished = theirs+res.value, ours+base.value, finished+1
+		}
+	}
+	return theirs, ours, finished
+}
+
+func (r *row) cell(peer string) string {
+	theirs, ours, finished := r.sums(peer)
+	if finished == 0 {
+		return ""
+	}
+	text := r.unit.format(theirs)
+	if peer != skep && ours > 0 {
+		text += " (" + significant(theirs/ours) + "×)"
+	}
+	if finished < len(r.parts) {
+		text += fmt.Sprintf(", %d of %d", finished, len(r.parts))
+	}
+	return text
+}
+
+func (u unit) format(value float64) string {
+	if u == seconds && value < 1 {
+		return significant(1000*value) + " ms"
+	}
+	return significant(value) + " " + string(u)
+}
+
+// significant prints three digits, or more for a large number.
+func significant(value float64) string {
+	return strconv.FormatFloat(value, 'f', int(min(max(2-math.Floor(math.Log10(value)), 0), 3)), 64)
+}
+
+func (r *report) print(out io.Writer, detail bool) {
+	line := func(title string, cell func(peer string) string) {
+		for _, peer := range r.peers {
+			title += " | " + cell(peer)
+		}
+		fmt.Fprintln(out, "|", title, "|")
+	}
+	line("Work", func(peer string) string { return peerTitles[peer] })
+	line("---", func(string) string { return "---:" })
+	for _, whole := range r.rows {
+		line(whole.title, whole.cell)
+		for _, p := range whole.parts {
+			if detail && len(whole.parts) > 1 {
+				line("… "+p.name, (&row{unit: whole.unit, parts: []*part{p}}).cell)
+			}
+		}
+	}
+	fmt.Fprintln(out, "\nA ratio is the peer's figure over Skep's, for the statements that both finished.")
+	for _, note := range r.notes {
+		fmt.Fprintln(out, "-", note)
+	}
+}
