@@ -112,6 +112,8 @@ func (p *printer) node(n plan.Node) *block {
 		return p.table("("+p.setOp(n)+")", p.names(n.Output))
 	case *plan.Unnest:
 		return p.unnest(n)
+	case *plan.Pipe:
+		return p.pipe(n)
 	case *plan.SharedRef:
 		return p.table(p.sharedName(n.Shared), p.names(n.Output))
 	}

@@ -33,6 +33,9 @@ var (
 // NewProgram returns a program to run once.
 func NewProgram() *Program { return &Program{firstHandle: programCount.Add(1) << calleeBits} }
 
+// Context returns the context of the running statement.
+func (p *Program) Context() context.Context { return p.ctx }
+
 func (p *Program) add(callee any) string {
 	p.callees = append(p.callees, callee)
 	return strconv.FormatInt(p.firstHandle+int64(len(p.callees)-1), 10) + "::BIGINT"
