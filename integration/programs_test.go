@@ -1,0 +1,97 @@
+//go:build integration
+
+package integration
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/beltran/gohive"
+)
+
+// run returns what a program printed, and fails the test if the program does.
+func run(t testing.TB, program *exec.Cmd) string {
+	t.Helper()
+	var errors strings.Builder
+	program.Stderr = &errors
+	out, err := program.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s\n%s", filepath.Base(program.Path), err, out, errors.String())
+	}
+	return string(out)
+}
+
+// install returns the folder that holds what needs/NAME.* asks for.
+func install(t testing.TB, name string) string {
+	t.Helper()
+	return strings.TrimSpace(run(t, exec.Command("./install", name)))
+}
+
+// python returns the interpreter of the virtual environment that needs/NAME.txt lists.
+func python(t testing.TB, name string, args ...string) *exec.Cmd {
+	t.Helper()
+	return exec.CommandContext(t.Context(), filepath.Join(install(t, name), "bin", "python"), args...)
+}
+
+// java returns a JVM that has Hive 4's jars, beeline, and the classes of the source files.
+func java(t testing.TB, sources []string, args ...string) *exec.Cmd {
+	t.Helper()
+	home, classes := install(t, "jdbc"), t.TempDir()
+	classpath := classes + ":" + strings.TrimSpace(string(must(os.ReadFile(filepath.Join(home, "classpath")))(t)))
+	const quickStart = "-XX:TieredStopAtLevel=1"
+	if len(sources) > 0 {
+		flags := []string{"-J" + quickStart, "-encoding", "UTF-8", "-proc:none", "-cp", classpath, "-d", classes}
+		run(t, exec.Command(filepath.Join(home, "bin", "javac"), append(flags, sources...)...))
+	}
+	flags := []string{quickStart, "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-Duser.home=" + classes, "-cp", classpath}
+	return exec.CommandContext(t.Context(), filepath.Join(home, "bin", "java"), slices.Concat(flags, args)...)
+}
+
+// A client is a session of gohive's.
+type client struct{ *gohive.Connection }
+
+// connect opens a session that lasts until the test ends. A server without authentication takes any password.
+func (s *server) connect(t testing.TB, user, password string) client {
+	t.Helper()
+	config := gohive.NewConnectConfiguration()
+	config.Username, config.Password, config.PollIntervalInMillis = user, password, 1
+	connection := must(gohive.Connect("127.0.0.1:"+strconv.Itoa(s.port), "NONE", config))(t)
+	t.Cleanup(func() { connection.Close() })
+	return client{connection}
+}
+
+// try runs a statement, and returns its rows as lines with spaces between the values.
+func (c client) try(t testing.TB, statement string) (string, error) {
+	cursor := c.Cursor()
+	defer cursor.Close()
+	if cursor.Exec(t.Context(), statement); cursor.Err != nil {
+		return "", cursor.Err
+	}
+	var rows strings.Builder
+	for columns := cursor.Description(); len(columns) > 0 && cursor.HasMore(t.Context()) && cursor.Err == nil; {
+		row, values := cursor.RowMap(t.Context()), []any{}
+		for _, column := range columns {
+			values = append(values, row[column[0]])
+		}
+		fmt.Fprintln(&rows, values...)
+	}
+	return rows.String(), cursor.Err
+}
+
+// query runs statements that must succeed, and returns the rows of the last.
+func (c client) query(t testing.TB, statements ...string) (rows string) {
+	t.Helper()
+	for _, statement := range statements {
+		var err error
+		if rows, err = c.try(t, statement); err != nil {
+			t.Fatalf("%s: %v", statement, err)
+		}
+	}
+	return rows
+}
