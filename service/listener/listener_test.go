@@ -133,7 +133,7 @@ func TestSizesOverTheLimitsAreRefusedBeforeTheirBytesCome(t *testing.T) {
 	address := start(t, &auth.Authenticator{})
 	for name, c := range map[string]struct{ request, want string }{
 		"string":       {openSession + "\x0b\x00\x02\x7f\xff\xff\xff", "size exceeded"},
-		"map":          {openSession + "\x0d\x00\x04\x0b\x0b\x00\x20\x00\x00", "size exceeded"},
+		"map":          {openSession + "\x0d\x00\x04\x0b\x0b\x00\x20\x00\x00", "exceeds the limit"},
 		"nesting":      {openSession + strings.Repeat("\x0c\x00\x63", 100), "depth limit"},
 		"SASL message": {"\x01\x7f\xff\xff\xff", "over the limit"},
 		"mechanism":    {string(saslMessage(auth.SASLStart, "GSSAPI")), "Unsupported mechanism type GSSAPI"},
