@@ -17,6 +17,8 @@ type Layout struct {
 	Properties                       map[string]string // the table's, overlaid with the SerDe's
 	Settings                         settings.Values
 	Zone                             *time.Location // the session's
+	// ReadURL returns a small file that a property names, such as avro.schema.url, if the user may read it.
+	ReadURL func(url string) ([]byte, error)
 }
 
 // A Format reads and writes the files of one Layout. It is safe for concurrent use.
@@ -53,6 +55,8 @@ type Request struct {
 	Predicates []Predicate
 	// Offsets adds a last bigint column: BLOCK__OFFSET__INSIDE__FILE.
 	Offsets bool
+	// RowNumbers adds a bigint column after that: the row's place in its file, from 0. Only ORC can give it.
+	RowNumbers bool
 }
 
 // A Predicate compares a column with constants of the column's type.

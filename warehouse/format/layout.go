@@ -29,8 +29,10 @@ func (l Layout) NewBatch(request Request) *batch.Batch {
 	for _, column := range request.Columns {
 		b.Columns = append(b.Columns, batch.NewVector(l.Columns[column].Type, 0))
 	}
-	if request.Offsets {
-		b.Columns = append(b.Columns, batch.NewVector(types.BigInt, 0))
+	for _, wanted := range []bool{request.Offsets, request.RowNumbers} {
+		if wanted {
+			b.Columns = append(b.Columns, batch.NewVector(types.BigInt, 0))
+		}
 	}
 	return b
 }

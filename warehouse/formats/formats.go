@@ -9,6 +9,7 @@ import (
 	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/format"
 	"github.com/skepdb/skep/warehouse/orc"
+	"github.com/skepdb/skep/warehouse/parquet"
 	"github.com/skepdb/skep/warehouse/serde"
 	"github.com/skepdb/skep/warehouse/text"
 )
@@ -84,6 +85,8 @@ func For(layout format.Layout) (format.Format, error) {
 		return text.New(layout, s)
 	case ORCInput:
 		return orc.New(layout), nil
+	case ParquetInput:
+		return parquet.New(layout), nil
 	}
 	return nil, hiveerr.Unsupported("The input format %s", layout.InputFormat)
 }
@@ -117,8 +120,7 @@ func Check(layout format.Layout, file format.File) error {
 
 // Columns returns the columns that a layout's SerDe gives a table whose declared columns are the layout's, and their
 // comments if the SerDe has its own. It refuses columns and properties that the SerDe cannot work with.
-// readURL reads the file that avro.schema.url names.
-func Columns(layout format.Layout, readURL func(url string) ([]byte, error)) (columns []types.Field, comments []string, err error) {
+func Columns(layout format.Layout) (columns []types.Field, comments []string, err error) {
 	if layout.SerDe == CSVSerDe {
 		for _, column := range layout.Columns {
 			columns = append(columns, types.Field{Name: column.Name, Type: types.String})

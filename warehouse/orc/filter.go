@@ -149,7 +149,7 @@ func (s *scan) readBound(kind types.Kind, typed *[statsHasNull]message, bounds *
 	switch batch.StorageOf(kind) {
 	case batch.InInts:
 		if bounds.Ints[side] = f.signed(); kind == types.KindDate && s.hybrid {
-			return bounds.Ints[side] >= firstGregorianDay
+			return bounds.Ints[side] >= format.FirstGregorianDay
 		}
 		return true
 	case batch.InFloats: // Writers leave NaN out of the bounds, so only the sum shows it.
@@ -168,7 +168,7 @@ func (s *scan) readBound(kind types.Kind, typed *[statsHasNull]message, bounds *
 			margin = convert.SecondsPerDay
 		}
 		bounds.Times[side].Seconds = f.signed()/1000 + margin*int64(2*side-1)
-		return s.writerVersion >= versionWithTimeStatistics && (!s.hybrid || convert.DayOf(bounds.Times[side]) >= firstGregorianDay)
+		return s.writerVersion >= versionWithTimeStatistics && (!s.hybrid || convert.DayOf(bounds.Times[side]) >= format.FirstGregorianDay)
 	}
 }
 

@@ -24,6 +24,7 @@ const minSplitRows = 200_000
 // Format is OrcInputFormat, OrcOutputFormat and OrcSerde.
 type Format struct {
 	layout       format.Layout
+	events       bool // see NewEvents
 	minSplitRows int64
 }
 
@@ -48,7 +49,7 @@ func (f *Format) Split(file format.File, request format.Request) ([]format.Split
 	if err != nil {
 		return nil, err
 	}
-	s, err := newScan(f.layout, tail, request)
+	s, err := f.newScan(tail, request)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", file.Path, err)
 	}

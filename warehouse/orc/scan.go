@@ -1,10 +1,10 @@
 package orc
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/hiveerr"
@@ -19,6 +19,7 @@ type scan struct {
 	layout     format.Layout
 	request    format.Request
 	bindings   []*binding // for each column of the request
+	row        *node      // in a file of events, the struct that holds the table's columns
 	conditions []condition
 	hybrid     bool // whether days before 1582 are Julian
 	batchRows  int64
@@ -31,18 +32,24 @@ type binding struct {
 	children []*binding
 }
 
-func newScan(layout format.Layout, tail *Tail, request format.Request) (*scan, error) {
+func (f *Format) newScan(tail *Tail, request format.Request) (*scan, error) {
+	layout := f.layout
 	s := &scan{Tail: tail, layout: layout, request: request}
-	if isTransactional(tail.root.Fields) && !isTransactional(layout.Columns) {
-		return nil, hiveerr.Unsupported("Reading a file of a transactional table as a plain one")
-	}
 	values := layout.Settings
 	positionalLevels := int64(0)
 	if settings.ORCPositional.Get(values) && settings.SchemaEvolution.Get(values) {
 		positionalLevels = settings.ORCPositionalLevels.Get(values)
 	}
 	sources := []*node{tail.root} // Outside Hive, a file's rows need not be structs.
-	if tail.root.Kind == types.KindStruct {
+	switch {
+	case f.events && !tail.HoldsEvents():
+		return nil, errors.New("it is not a file of a transactional table")
+	case f.events:
+		s.row = tail.root.children[EventColumns]
+		sources = slices.Concat(tail.root.children[:EventColumns], matchFields(layout.Columns[EventColumns:], s.row, positionalLevels > 0))
+	case tail.HoldsEvents() && types.Struct(layout.Columns...).FieldIndex(rowField) != EventColumns:
+		return nil, hiveerr.Unsupported("Reading a file of a transactional table as a plain one")
+	case tail.root.Kind == types.KindStruct:
 		sources = matchFields(layout.Columns, tail.root, positionalLevels > 0)
 	}
 	sources = append(sources, make([]*node, len(layout.Columns))...)
@@ -63,11 +70,6 @@ func newScan(layout format.Layout, tail *Tail, request format.Request) (*scan, e
 		tail.calendar != prolepticCalendar && tail.byJava && !settings.ORCProlepticDefault.Get(values)
 	s.batchRows = tail.batchRows()
 	return s, nil
-}
-
-func isTransactional(fields []types.Field) bool {
-	names := []string{"operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row"}
-	return slices.EqualFunc(fields, names, func(f types.Field, name string) bool { return strings.EqualFold(f.Name, name) })
 }
 
 // placeholder matches the names that Hive wrote before 2.0.

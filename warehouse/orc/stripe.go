@@ -6,6 +6,7 @@ import (
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/timezone"
+	"github.com/skepdb/skep/types"
 )
 
 // A stripeReader reads a range of the rows of a stripe.
@@ -18,6 +19,8 @@ type stripeReader struct {
 	zone      *time.Location // the writer's
 
 	readers []columnReader
+	readRow columnReader // of scan.row without its fields
+	rows    *batch.Vector
 	streams []*stream
 	seekers map[int][]seeker  // by column, in the order of their positions
 	indexes map[int][]message // by column, as far as they are loaded
@@ -50,6 +53,9 @@ func (s *scan) open(file io.ReaderAt, info stripeInfo, rows rowRange) (batch.Rea
 	}
 	for i := 0; i < len(s.bindings) && r.fault == nil && len(r.ranges) > 0; i++ {
 		r.readers = append(r.readers, r.newColumn(s.bindings[i]))
+	}
+	if s.row != nil && r.fault == nil {
+		r.readRow, r.rows = r.newColumn(&binding{want: types.Struct(), source: s.row}), batch.NewVector(types.Struct(), 0)
 	}
 	return r, r.fault
 }
@@ -181,8 +187,15 @@ func (r *stripeReader) advance(row int64) {
 
 func (r *stripeReader) read(rows int64) {
 	r.batch.Len = int(rows)
+	if r.readRow != nil {
+		r.readRow(r.rows, int(rows), nil)
+	}
 	for i, read := range r.readers {
-		read(r.batch.Columns[i], int(rows), nil)
+		var absent []bool
+		if r.readRow != nil && r.request.Columns[i] >= EventColumns {
+			absent = r.rows.Nulls
+		}
+		read(r.batch.Columns[i], int(rows), absent)
 	}
 	r.row += rows
 }
@@ -207,6 +220,11 @@ func (r *stripeReader) Next() (*batch.Batch, error) {
 		offsets := r.batch.Columns[len(r.bindings)]
 		offsets.Reset(r.batch.Len)
 		fill(offsets.Ints, r.info.offset)
+	}
+	if r.request.RowNumbers {
+		numbers := r.batch.Columns[len(r.batch.Columns)-1]
+		numbers.Reset(r.batch.Len)
+		fillSteps(numbers.Ints, r.info.firstRow+r.row-int64(r.batch.Len), 1)
 	}
 	return r.batch, nil
 }

@@ -32,7 +32,7 @@ type Tail struct {
 // Type returns the type of the file's rows.
 func (t *Tail) Type() types.T { return t.root.T }
 
-type stripeInfo struct{ offset, indexSize, dataSize, footerSize, rows int64 }
+type stripeInfo struct{ offset, indexSize, dataSize, footerSize, firstRow, rows int64 }
 
 // A compression is a file's codec, or none if block is nil.
 type compression struct {
@@ -181,7 +181,7 @@ func (t *Tail) parseFooter(footer message, contentSize int64) (err error) {
 }
 
 func (t *Tail) addStripe(m message, contentSize int64, err *error) {
-	var s stripeInfo
+	s := stripeInfo{firstRow: t.Rows}
 	for id, f := range m.fields(err) {
 		switch id {
 		case stripeOffset:

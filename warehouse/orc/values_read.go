@@ -43,17 +43,12 @@ func (r *stripeReader) floats(column *node) func([]float64) {
 	}
 }
 
-// firstGregorianDay is 1582-10-15, from which the two calendars agree.
-const firstGregorianDay = -141427
-
 func (r *stripeReader) dates(column *node) func([]int64) {
-	in := r.ints(column, dataStream, true)
+	in, clock := r.ints(column, dataStream, true), format.Clock{OldCalendar: r.hybrid}
 	return func(dst []int64) {
 		in.read(dst)
 		for i := 0; r.hybrid && i < len(dst); i++ {
-			if dst[i] < firstGregorianDay {
-				dst[i] = convert.HybridToProleptic(dst[i])
-			}
+			dst[i] = clock.Date(dst[i])
 		}
 	}
 }
@@ -70,11 +65,11 @@ var nanoFactors = [8]int64{1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
 
 func (r *stripeReader) times(column *node) func([]batch.Time) {
 	secondReader, nanoReader := r.ints(column, dataStream, true), r.ints(column, secondaryStream, false)
-	clock := wallClock{zone: r.zone, byJava: r.byJava}
+	clock := format.Clock{Zone: r.zone, OldZones: r.byJava, OldCalendar: r.hybrid}
 	if column.Kind == types.KindTimestampTZ {
-		clock.zone = time.UTC
+		clock.Zone = time.UTC
 	}
-	origin := timezone.Instant(timeOrigin, clock.zone)
+	origin := timezone.Instant(timeOrigin, clock.Zone)
 	var seconds, nanos []int64
 	return func(dst []batch.Time) {
 		seconds, nanos = resize(seconds, len(dst)), resize(nanos, len(dst))
@@ -88,47 +83,9 @@ func (r *stripeReader) times(column *node) func([]batch.Time) {
 			case t.Seconds < 0 && t.Nanos >= nanosPerMilli: // Java divided milliseconds towards zero.
 				t.Seconds--
 			}
-			t.Seconds = clock.wall(t.Seconds)
-			if r.hybrid && t.Seconds < firstGregorianDay*convert.SecondsPerDay {
-				t.Seconds = convert.RebaseSeconds(t.Seconds, convert.HybridToProleptic)
-			}
+			t.Seconds = clock.Wall(t.Seconds)
 			dst[i] = t
 		}
-	}
-}
-
-// A wallClock gives the time that a writer's clock showed.
-type wallClock struct {
-	zone             *time.Location
-	byJava           bool
-	from, to, offset int64 // the span of the last instant, in which the offset holds
-}
-
-func (c *wallClock) wall(instant int64) int64 {
-	if instant < c.from || instant >= c.to {
-		c.lookUp(instant)
-	}
-	return instant + c.offset
-}
-
-func (c *wallClock) lookUp(instant int64) {
-	const year1900 = -2208988800
-	if c.byJava && instant < year1900 { // java.util.TimeZone has no history before then, and uses today's standard time.
-		const halfYear = 182 * convert.SecondsPerDay
-		now := time.Now().Unix()
-		c.from, c.to, c.offset = math.MinInt64, year1900, min(timezone.Offset(now, c.zone), timezone.Offset(now+halfYear, c.zone))
-		return
-	}
-	c.from, c.to, c.offset = math.MinInt64, math.MaxInt64, timezone.Offset(instant, c.zone)
-	start, end := time.Unix(instant, 0).In(c.zone).ZoneBounds()
-	if !start.IsZero() {
-		c.from = start.Unix()
-	}
-	if !end.IsZero() {
-		c.to = end.Unix()
-	}
-	if c.byJava {
-		c.from = max(c.from, year1900)
 	}
 }
 

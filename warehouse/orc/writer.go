@@ -28,6 +28,7 @@ type Writer struct {
 	typeList []message
 	columns  []*columnWriter
 	rows     []int
+	events   *eventLog // nil for a plain file
 
 	stripeRows, fileRows int64
 	zoneOffset           int64 // of the stripe's zone, in seconds
@@ -83,19 +84,22 @@ func (f *Format) NewWriter(out io.Writer) (format.Writer, error) {
 		return nil, err
 	}
 	w := &Writer{Metadata: map[string][]byte{}, options: o, out: bufio.NewWriter(out)}
-	row := types.Struct(f.layout.Columns...)
+	row, named, firstNamed := types.Struct(f.layout.Columns...), f.layout.Columns, 1
+	if f.events {
+		w.events, row, named, firstNamed = &eventLog{}, nestEvents(named), named[EventColumns:], EventColumns+2
+	}
 	if w.typeList, err = appendTypes(nil, row); err != nil {
 		return nil, err
 	}
 	w.addColumn(row)
-	w.addBloomFilters(f.layout.Columns)
+	w.addBloomFilters(named, firstNamed)
 	w.emit([]byte(magic))
 	return w, nil
 }
 
-func (w *Writer) addBloomFilters(fields []types.Field) {
+// addBloomFilters gives filters to those of the fields that the options name. The first field is the column id.
+func (w *Writer) addBloomFilters(fields []types.Field, id int) {
 	names := strings.Split(w.bloomColumns, ",")
-	id := 1
 	for _, f := range fields {
 		named := slices.ContainsFunc(names, func(name string) bool { return name == "*" || strings.EqualFold(strings.TrimSpace(name), f.Name) })
 		if named && w.indexed && hasBloomHash(f.Type.Kind) {
@@ -126,10 +130,13 @@ func (w *Writer) emit(chunks ...[]byte) (size int64) {
 
 // Write implements format.Writer.
 func (w *Writer) Write(b *batch.Batch) error {
-	if err := w.avoidLostSecond(b); err != nil {
+	row, err := &batch.Vector{Children: b.Columns}, w.avoidLostSecond(b)
+	if w.events != nil && err == nil {
+		row, err = w.events.nest(b)
+	}
+	if err != nil {
 		return err
 	}
-	row := &batch.Vector{Children: b.Columns}
 	for done := 0; done < b.Len; {
 		inGroup := w.stripeRows % w.stride
 		if inGroup == 0 {
@@ -141,6 +148,9 @@ func (w *Writer) Write(b *batch.Batch) error {
 		}
 		w.columns[0].write(row, w.rows)
 		done, w.stripeRows = done+len(w.rows), w.stripeRows+int64(len(w.rows))
+		if w.events != nil {
+			w.events.reach(b, done-1)
+		}
 		if w.stripeRows%w.stride == 0 {
 			w.each((*columnWriter).endGroup)
 		}
@@ -205,6 +215,9 @@ func (w *Writer) EndStripe() error {
 	if w.stripeRows%w.stride != 0 {
 		w.each((*columnWriter).endGroup)
 	}
+	if w.events != nil {
+		w.events.endStripe()
+	}
 	data, indexes := make([][]*outStream, len(w.columns)), make([][]*outStream, len(w.columns))
 	var footer, encodings, statistics message
 	for id, c := range w.columns {
@@ -253,6 +266,9 @@ func (w *Writer) emitMessage(m message) (int64, error) {
 func (w *Writer) Finish() error {
 	if err := w.EndStripe(); err != nil {
 		return err
+	}
+	if w.events != nil {
+		w.events.describe(w.Metadata)
 	}
 	footer := w.footer()
 	metadataSize, metadataErr := w.emitMessage(w.stripeStatistics)
