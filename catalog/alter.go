@@ -70,6 +70,9 @@ func (c *Catalog) checkAlteration(ctx context.Context, old, t *metastore.Table) 
 		if _, err := c.Database(ctx, t.Database); err != nil {
 			return err
 		}
+		if err := c.checkUnused(ctx, "rename", []*metastore.Table{old}); err != nil {
+			return err
+		}
 		if other, err := c.storeOf(t).Table(ctx, t.Database, t.Name); other != nil || err != nil {
 			return cmp.Or(err, refuse(ErrExists, hiveerr.AlterRefused, "new table %s already exists", t.QualifiedName()))
 		}
@@ -199,7 +202,7 @@ func (ch *change) rewriteForeignKeys(ctx context.Context, rewrite func(*metastor
 	if altered != nil {
 		rewriteAll(altered)
 	}
-	children, err := ch.store.TablesWithForeignKeys(ctx)
+	children, err := ch.store.DependentTables(ctx)
 	for _, old := range children {
 		t := old.Clone()
 		if rewriteAll(t); !reflect.DeepEqual(old.Constraints, t.Constraints) && (altered == nil || altered.ID != t.ID) {

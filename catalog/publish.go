@@ -120,6 +120,9 @@ func (p *publication) addTarget(ctx context.Context, target *Target) error {
 	if err != nil {
 		return err
 	}
+	if err := p.dropUnwritten(ctx, t.Table, target); err != nil {
+		return err
+	}
 	names := slices.Sorted(maps.Keys(target.slots))
 	if err := p.writtenPartitions(ctx, t, target, names); err != nil {
 		return err

@@ -235,6 +235,9 @@ func (c *Catalog) DropTable(ctx context.Context, database, name string, options 
 
 // dropTables plans the drop of tables, along with which the objects for which doomed is true are going.
 func (ch *change) dropTables(ctx context.Context, tables []*metastore.Table, options DropOptions, doomed func(metastore.Tenant) bool) error {
+	if err := ch.checkUnused(ctx, "drop", tables); err != nil {
+		return err
+	}
 	// Outer folders go first, so that no staging folder is made in one that is about to go.
 	slices.SortFunc(tables, func(a, b *metastore.Table) int { return strings.Compare(a.Location, b.Location) })
 	for _, t := range tables {

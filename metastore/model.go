@@ -45,6 +45,7 @@ type Table struct {
 
 	ViewOriginalText, ViewExpandedText string
 	RewriteEnabled                     bool
+	Sources                            []string // the tables that a materialized view reads, as database.name
 }
 
 // QualifiedName returns database.name.

@@ -19,7 +19,7 @@ func (d *Database) Clone() *Database {
 func (t *Table) Clone() *Table {
 	c := *t
 	c.Storage = t.Storage.Clone()
-	c.PartitionKeys = slices.Clone(t.PartitionKeys)
+	c.PartitionKeys, c.Sources = slices.Clone(t.PartitionKeys), slices.Clone(t.Sources)
 	c.Parameters = cloneParameters(t.Parameters)
 	c.Constraints = slices.Clone(t.Constraints)
 	for i, k := range c.Constraints {

@@ -41,13 +41,13 @@ func (s *Store) Tables(ctx context.Context, database string) ([]*Table, error) {
 	return query(ctx, s, scanTable, `SELECT id, document FROM tables WHERE db = ? ORDER BY name`, database)
 }
 
-// TablesWithForeignKeys returns every table that has a foreign key.
-func (s *Store) TablesWithForeignKeys(ctx context.Context) ([]*Table, error) {
+// DependentTables returns every table that has a foreign key, or sources.
+func (s *Store) DependentTables(ctx context.Context) ([]*Table, error) {
 	return query(ctx, s, scanTable, `SELECT id, document FROM tables WHERE has_parents`)
 }
 
 func (t *Table) hasParents() bool {
-	return slices.ContainsFunc(t.Constraints, func(c Constraint) bool { return c.Kind == ForeignKey })
+	return len(t.Sources) > 0 || slices.ContainsFunc(t.Constraints, func(c Constraint) bool { return c.Kind == ForeignKey })
 }
 
 // InsertTable adds a table, and sets its ID to one that was never used.

@@ -12,7 +12,7 @@ CREATE TABLE tables (
     db          TEXT NOT NULL,
     name        TEXT NOT NULL,
     location    TEXT NOT NULL,
-    has_parents INTEGER NOT NULL, -- whether it has a foreign key
+    has_parents INTEGER NOT NULL, -- whether it has a foreign key, or sources
     document    TEXT NOT NULL,
     UNIQUE (db, name)
 ) STRICT;
