@@ -41,7 +41,9 @@ type Env struct {
 	Zone           *time.Location
 	Now            time.Time
 	User, Database string
-	Host           Host // nil where a statement can reach nothing outside
+	// WriteID is nil unless the statement writes to a transactional table.
+	WriteID func() int64
+	Host    Host // nil where a statement can reach nothing outside
 }
 
 // A Call is one use of a function, as its Bind sees it.
