@@ -20,6 +20,23 @@ var (
 	OldOutputCodec = text("mapred.output.compression.codec", "", "The older name for mapreduce.output.fileoutputformat.compress.codec.")
 )
 
+// The keys of SequenceFile, RCFile and Avro.
+var (
+	OutputCompressionType = choice("mapreduce.output.fileoutputformat.compress.type",
+		"NONE leaves a SequenceFile uncompressed. RECORD and BLOCK both compress it in blocks.", "RECORD", "BLOCK", "NONE")
+	RCFileGroupSize = number("hive.io.rcfile.record.buffer.size", 4<<20, "The bytes in a row group of a written RCFile.")
+	RCFileGroupRows = number("hive.io.rcfile.record.interval", math.MaxInt32, "The most rows in a row group of a written RCFile.")
+
+	AvroCodec = choice("avro.output.codec", "The codec of Avro files under hive.exec.compress.output.",
+		"deflate", "null", "snappy", "bzip2", "xz", "zstandard")
+	AvroProlepticDefault = flag("hive.avro.proleptic.gregorian.default", false,
+		"An Avro file from Hive that names no calendar has Gregorian dates before 1582, not Julian ones.")
+	AvroSkipConversion = flag("hive.avro.timestamp.skip.conversion", false,
+		"Show the timestamps of an Avro file that names no time zone in UTC, not in the server's zone.")
+	AvroLegacyConversion = flag("hive.avro.timestamp.legacy.conversion.enabled", true,
+		"Shift the timestamps of an Avro file that names no time zone by the zone rules of Hive 2.")
+)
+
 // The keys of ORC. A table property of the same name overrides those that govern writing.
 var (
 	SchemaEvolution     = flag("hive.exec.schema.evolution", true, "Read the ORC files of every partition with the table's columns and types.")

@@ -102,8 +102,8 @@ func ForOutput(values settings.Values) (*Codec, error) {
 }
 
 // Expand appends the content of a whole compressed stream to dst.
-func (c *Codec) Expand(dst, stream []byte) ([]byte, error) {
-	r, err := c.NewReader(bytes.NewReader(stream))
+func (c *Codec) Expand(dst []byte, stream string) ([]byte, error) {
+	r, err := c.NewReader(strings.NewReader(stream))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Class, err)
 	}

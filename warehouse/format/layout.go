@@ -42,3 +42,22 @@ type Checker interface {
 	// Check returns an error if the file is not of the format.
 	Check(File) error
 }
+
+// SetMissing resets v to the NULLs of a column that a file lacks.
+func SetMissing(v *batch.Vector, rows int) {
+	v.Reset(rows)
+	for row := range rows {
+		v.SetNull(row)
+	}
+}
+
+// SetOffsets fills a batch's column of offsets, if the request has one.
+func SetOffsets(request Request, b *batch.Batch, offset func(row int) int64) {
+	if request.Offsets {
+		v := b.Columns[len(request.Columns)]
+		v.Reset(b.Len)
+		for row := range v.Ints {
+			v.Ints[row] = offset(row)
+		}
+	}
+}

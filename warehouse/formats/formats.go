@@ -3,105 +3,86 @@ package formats
 
 import (
 	"cmp"
-	"strings"
+	"io"
 
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/avro"
 	"github.com/skepdb/skep/warehouse/format"
 	"github.com/skepdb/skep/warehouse/orc"
 	"github.com/skepdb/skep/warehouse/parquet"
+	"github.com/skepdb/skep/warehouse/sequence"
 	"github.com/skepdb/skep/warehouse/serde"
 	"github.com/skepdb/skep/warehouse/text"
 )
 
-const (
-	hiveIO     = "org.apache.hadoop.hive.ql.io."
-	hiveSerDes = "org.apache.hadoop.hive.serde2."
-	mapred     = "org.apache.hadoop.mapred."
-)
-
-// The classes of the formats that STORED AS names.
-const (
-	TextInput      = mapred + "TextInputFormat"
-	TextOutput     = hiveIO + "HiveIgnoreKeyTextOutputFormat"
-	SequenceInput  = mapred + "SequenceFileInputFormat"
-	SequenceOutput = hiveIO + "HiveSequenceFileOutputFormat"
-	RCInput        = hiveIO + "RCFileInputFormat"
-	RCOutput       = hiveIO + "RCFileOutputFormat"
-	ORCInput       = hiveIO + "orc.OrcInputFormat"
-	ORCOutput      = hiveIO + "orc.OrcOutputFormat"
-	ParquetInput   = hiveIO + "parquet.MapredParquetInputFormat"
-	ParquetOutput  = hiveIO + "parquet.MapredParquetOutputFormat"
-	AvroInput      = hiveIO + "avro.AvroContainerInputFormat"
-	AvroOutput     = hiveIO + "avro.AvroContainerOutputFormat"
-)
-
-// The classes of the SerDes.
-const (
-	LazySimpleSerDe     = hiveSerDes + "lazy.LazySimpleSerDe"
-	MultiDelimitSerDe   = hiveSerDes + "MultiDelimitSerDe"
-	DelimitedJSONSerDe  = hiveSerDes + "DelimitedJSONSerDe"
-	CSVSerDe            = hiveSerDes + "OpenCSVSerde"
-	JSONSerDe           = hiveSerDes + "JsonSerDe"
-	HCatalogJSONSerDe   = "org.apache.hive.hcatalog.data.JsonSerDe"
-	RegexSerDe          = hiveSerDes + "RegexSerDe"
-	LazyBinarySerDe     = hiveSerDes + "lazybinary.LazyBinarySerDe"
-	ColumnarSerDe       = hiveSerDes + "columnar.ColumnarSerDe"
-	BinaryColumnarSerDe = hiveSerDes + "columnar.LazyBinaryColumnarSerDe"
-	ORCSerDe            = hiveIO + "orc.OrcSerde"
-	ParquetSerDe        = hiveIO + "parquet.serde.ParquetHiveSerDe"
-	AvroSerDe           = hiveSerDes + "avro.AvroSerDe"
-)
-
-// Named returns the classes that a word after STORED AS stands for, whatever its case.
-func Named(name string) (inputFormat, outputFormat, serDe string, ok bool) {
-	switch strings.ToLower(name) {
-	case "textfile":
-		return TextInput, TextOutput, LazySimpleSerDe, true
-	case "jsonfile":
-		return TextInput, TextOutput, JSONSerDe, true
-	case "sequencefile":
-		return SequenceInput, SequenceOutput, LazySimpleSerDe, true
-	case "rcfile":
-		return RCInput, RCOutput, BinaryColumnarSerDe, true
-	case "orc", "orcfile":
-		return ORCInput, ORCOutput, ORCSerDe, true
-	case "parquet", "parquetfile":
-		return ParquetInput, ParquetOutput, ParquetSerDe, true
-	case "avro", "avrofile":
-		return AvroInput, AvroOutput, AvroSerDe, true
-	}
-	return "", "", "", false
-}
-
 // For returns the format of a layout. A class that Skep does not have is refused by name.
 func For(layout format.Layout) (format.Format, error) {
-	switch layout.InputFormat {
+	input := canonical(layout.InputFormat)
+	f, err := named(input, layout)
+	if err != nil {
+		return nil, err
+	}
+	if layout.OutputFormat != "" && inputOf[canonical(layout.OutputFormat)] != input {
+		return readOnly{f, layout}, nil
+	}
+	return f, nil
+}
+
+// A readOnly is the format of a layout whose output format is unknown, or makes files that its input format cannot read.
+type readOnly struct {
+	format.Format
+	layout format.Layout
+}
+
+func (r readOnly) NewWriter(io.Writer) (format.Writer, error) {
+	return nil, hiveerr.Unsupported("Writing with the output format %s for the input format %s", r.layout.OutputFormat, r.layout.InputFormat)
+}
+
+func named(input string, layout format.Layout) (format.Format, error) {
+	switch input {
 	case TextInput:
 		s, err := rowSerDe(layout)
 		if err != nil {
 			return nil, err
 		}
 		return text.New(layout, s)
+	case SequenceInput:
+		if layout.SerDe == LazyBinarySerDe {
+			return sequence.New(layout, serde.NewBinary(layout)), nil
+		}
+		s, err := rowSerDe(layout)
+		return sequence.New(layout, s), err
+	case RCInput:
+		s, err := columnarSerDe(layout)
+		return sequence.NewRC(layout, s), err
 	case ORCInput:
 		return orc.New(layout), nil
 	case ParquetInput:
 		return parquet.New(layout), nil
+	case AvroInput:
+		return avro.New(layout)
 	}
 	return nil, hiveerr.Unsupported("The input format %s", layout.InputFormat)
 }
 
-// rowSerDe returns the SerDe of a layout whose files hold a record for each row.
+// rowSerDe returns the SerDe of a layout whose files hold a record of text for each row.
 func rowSerDe(layout format.Layout) (s serde.SerDe, err error) {
-	switch cmp.Or(layout.SerDe, LazySimpleSerDe) {
+	switch canonical(cmp.Or(layout.SerDe, LazySimpleSerDe)) {
 	case LazySimpleSerDe:
 		s, err = serde.NewDelimited(layout)
 	case MultiDelimitSerDe:
 		s, err = serde.NewMultiDelimited(layout)
 	case DelimitedJSONSerDe:
 		s, err = serde.NewDelimitedJSON(layout)
+	case CSVSerDe:
+		s, err = serde.NewCSV(layout)
+	case JSONSerDe:
+		s, err = serde.NewJSON(layout)
+	case RegexSerDe:
+		s, err = serde.NewRegex(layout)
 	default:
-		err = hiveerr.Unsupported("The SerDe %s with %s", layout.SerDe, layout.InputFormat)
+		err = unsupportedSerDe(layout)
 	}
 	if err != nil {
 		return nil, err
@@ -109,9 +90,23 @@ func rowSerDe(layout format.Layout) (s serde.SerDe, err error) {
 	return serde.InCharset(s, layout)
 }
 
+func columnarSerDe(layout format.Layout) (serde.Columnar, error) {
+	switch layout.SerDe {
+	case ColumnarSerDe:
+		return serde.NewDelimited(layout)
+	case BinaryColumnarSerDe:
+		return serde.NewBinary(layout), nil
+	}
+	return nil, unsupportedSerDe(layout)
+}
+
+func unsupportedSerDe(layout format.Layout) error {
+	return hiveerr.Unsupported("The SerDe %s with %s", layout.SerDe, layout.InputFormat)
+}
+
 // Check returns an error if a file is plainly not of the layout's format.
 func Check(layout format.Layout, file format.File) error {
-	f, err := For(layout)
+	f, err := named(canonical(layout.InputFormat), layout)
 	if checker, ok := f.(format.Checker); ok && err == nil {
 		return checker.Check(file)
 	}
@@ -121,11 +116,18 @@ func Check(layout format.Layout, file format.File) error {
 // Columns returns the columns that a layout's SerDe gives a table whose declared columns are the layout's, and their
 // comments if the SerDe has its own. It refuses columns and properties that the SerDe cannot work with.
 func Columns(layout format.Layout) (columns []types.Field, comments []string, err error) {
-	if layout.SerDe == CSVSerDe {
+	switch canonical(layout.SerDe) {
+	case AvroSerDe:
+		return avro.Columns(layout)
+	case CSVSerDe:
 		for _, column := range layout.Columns {
 			columns = append(columns, types.Field{Name: column.Name, Type: types.String})
 		}
 		return columns, nil, nil
+	case RegexSerDe, MultiDelimitSerDe, JSONSerDe:
+		_, err = rowSerDe(layout)
+	case LazySimpleSerDe, ColumnarSerDe:
+		_, err = serde.NewDelimited(layout)
 	}
-	return layout.Columns, nil, nil
+	return layout.Columns, nil, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/format"
 )
 
 // A columnReader resets out to the next rows. The file has nothing for those that are absent, because a value that
@@ -16,7 +17,7 @@ type valueReader func(out *batch.Vector, count int)
 
 func (r *stripeReader) newColumn(b *binding) columnReader {
 	if b.source == nil {
-		return readMissing
+		return func(out *batch.Vector, rows int, _ []bool) { format.SetMissing(out, rows) }
 	}
 	if !readsDirectly(b.source.T, b.want) {
 		return r.newConverted(b)
@@ -33,13 +34,6 @@ func (r *stripeReader) newColumn(b *binding) columnReader {
 			count = readNulls(out, present, absent)
 		}
 		readValues(out, count)
-	}
-}
-
-func readMissing(out *batch.Vector, rows int, _ []bool) {
-	out.Reset(rows)
-	for row := range rows {
-		out.SetNull(row)
 	}
 }
 

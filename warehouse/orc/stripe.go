@@ -7,6 +7,7 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/timezone"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/format"
 )
 
 // A stripeReader reads a range of the rows of a stripe.
@@ -216,11 +217,7 @@ func (r *stripeReader) Next() (*batch.Batch, error) {
 	if r.fault != nil {
 		return nil, r.fault
 	}
-	if r.request.Offsets {
-		offsets := r.batch.Columns[len(r.bindings)]
-		offsets.Reset(r.batch.Len)
-		fill(offsets.Ints, r.info.offset)
-	}
+	format.SetOffsets(r.request, r.batch, func(int) int64 { return r.info.offset })
 	if r.request.RowNumbers {
 		numbers := r.batch.Columns[len(r.batch.Columns)-1]
 		numbers.Reset(r.batch.Len)

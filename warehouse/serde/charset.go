@@ -2,16 +2,14 @@ package serde
 
 import (
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/charset"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse/format"
@@ -20,17 +18,14 @@ import (
 // InCharset returns s with its records in the character set that serialization.encoding names.
 func InCharset(s SerDe, layout format.Layout) (SerDe, error) {
 	name := layout.Property("serialization.encoding", "UTF-8")
-	charset, err := ianaindex.IANA.Encoding(name)
-	if charset == nil { // Java also knows many of the names that only browsers use, such as utf8 and cp1252.
-		charset, err = htmlindex.Get(strings.ReplaceAll(name, "_", "-"))
-	}
+	found, err := charset.Lookup(name)
 	if err != nil {
-		return nil, hiveerr.Unsupported("The character set %q", name)
+		return nil, err
 	}
-	if charset == unicode.UTF8 {
+	if found == unicode.UTF8 {
 		return s, nil
 	}
-	return &transcoded{s, charset, name, settings.CheckTextValues.Get(layout.Settings)}, nil
+	return &transcoded{s, found, name, settings.CheckTextValues.Get(layout.Settings)}, nil
 }
 
 type transcoded struct {

@@ -1,5 +1,5 @@
 // Package serde holds Hive's encodings of a row as one record, or as one cell for each column. The files that hold
-// the records are the business of packages text, sequence and rcfile.
+// the records are the business of packages text and sequence.
 //
 // Decoding works a column at a time: the records of a batch are cut into cells, which are parts of the records and
 // no copies, and one loop turns a column's cells into a vector. A complex column cuts its cells into its children's.

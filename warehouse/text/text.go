@@ -134,11 +134,11 @@ type reader struct {
 	lines   *lineReader
 	decode  serde.Decoder
 	batch   *batch.Batch
-	offsets bool
+	request format.Request
 }
 
 func (f *Format) newReader(lines *lineReader, request format.Request) *reader {
-	return &reader{lines: lines, decode: f.serde.NewDecoder(request.Columns), batch: f.layout.NewBatch(request), offsets: request.Offsets}
+	return &reader{lines: lines, decode: f.serde.NewDecoder(request.Columns), batch: f.layout.NewBatch(request), request: request}
 }
 
 func (r *reader) Next() (*batch.Batch, error) {
@@ -146,11 +146,7 @@ func (r *reader) Next() (*batch.Batch, error) {
 		return nil, err
 	}
 	r.batch.Len = len(r.lines.rows)
-	if r.offsets {
-		offsets := r.batch.Columns[len(r.batch.Columns)-1]
-		offsets.Reset(r.batch.Len)
-		copy(offsets.Ints, r.lines.offsets)
-	}
+	format.SetOffsets(r.request, r.batch, func(row int) int64 { return r.lines.offsets[row] })
 	return r.batch, r.decode(serde.Records{Rows: r.lines.rows, ValidUTF8: r.hasText() && r.lines.validUTF8()}, r.batch.Columns)
 }
 
