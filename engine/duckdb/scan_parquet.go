@@ -104,18 +104,19 @@ func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *bl
 	}
 	var items []item
 	var where []string
-	data := run.columns
+	data, used := run.columns, map[int]bool{}
 	for i, column := range n.Output {
 		if column.Source != plan.FromData {
 			items = append(items, item{names[i], p.fileConstant(column, run.files)})
 			continue
 		}
 		flat, t := data[0], column.Column.Type
-		data = data[1:]
+		first := !used[flat.Position]
+		data, used[flat.Position] = data[1:], true
 		switch {
 		case flat.Position < 0:
 			items = append(items, item{names[i], cast("NULL", t)})
-		case flat.Stored.Equal(t) && isVerbatim(t) && !flat.Unsigned && !slices.Contains(names, stored[flat.Position]):
+		case first && flat.Stored.Equal(t) && isVerbatim(t) && !flat.Unsigned:
 			stored[flat.Position] = names[i]
 			items = append(items, item{name: names[i]})
 		default:

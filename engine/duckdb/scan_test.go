@@ -1,0 +1,85 @@
+package duckdb
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/format"
+	"github.com/skepdb/skep/warehouse/formattest"
+	"github.com/skepdb/skep/warehouse/parquet"
+)
+
+// scanOf stores the batches in a Parquet file, and returns a scan of it under another layout.
+func scanOf(t *testing.T, path string, written, read format.Layout, batches ...*batch.Batch) *plan.Scan {
+	t.Helper()
+	file, err := formattest.Write(parquet.New(written), batches...)
+	if file.Path = path; err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
+	if err != nil || os.WriteFile(path, formattest.Bytes(t, file), 0o666) != nil {
+		t.Fatal(err)
+	}
+	scan := &plan.Scan{Groups: []plan.FileGroup{{Layout: read, Format: parquet.New(read), Files: []plan.ScanFile{{File: file}}}}}
+	for i, field := range read.Columns {
+		scan.Output = append(scan.Output, plan.ScanColumn{Column: column(field.Type), Index: i})
+	}
+	return scan
+}
+
+// An engine without roots leaves every file to the Go reader.
+func TestBothParquetReadersAgree(t *testing.T) {
+	dir := t.TempDir()
+	native, inGo := openEngine(t, Config{Roots: []string{dir}}), openEngine(t, Config{})
+	nativeScans := 0
+	const seeds = 150
+	for seed := range seeds {
+		g := formattest.NewGenerator(seed)
+		g.Without = []types.Kind{types.KindUnion, types.KindTimestampTZ, types.KindArray, types.KindMap, types.KindStruct}
+		written := formattest.Layout(t, "a:int", "set hive.parquet.write.int64.timestamp", fmt.Sprint(seed%2 == 0))
+		written.Columns = g.Columns()
+		read := written
+		read.Columns = slices.Concat(written.Columns, []types.Field{{Name: "absent", Type: types.Date}})
+		for i, other := range g.Columns() {
+			if from := read.Columns[i%len(written.Columns)].Type; convert.Castable(from, other.Type) && !(from.IsNumeric() && other.Type.IsDateTime()) {
+				read.Columns = append(read.Columns, types.Field{Name: written.Columns[i%len(written.Columns)].Name, Type: other.Type})
+			}
+		}
+		scan := scanOf(t, filepath.Join(dir, "c0=5", fmt.Sprint(seed)), written, read, g.Batches(written.Columns, 60)...)
+		if sql, _ := native.SQL(scan); strings.Contains(sql, "read_parquet") {
+			nativeScans++
+		}
+		want, err := collect(t, inGo, scan)
+		if err != nil {
+			t.Fatal(seed, err)
+		}
+		got, err := collect(t, native, scan)
+		if err != nil || len(got) != len(want) {
+			t.Fatal(seed, err, len(got), len(want))
+		}
+		for i := range got {
+			if got[i] != want[i] {
+				t.Fatalf("seed %d, %v\n got %q\nwant %q", seed, read.Columns, got[i], want[i])
+			}
+		}
+	}
+	if nativeScans < seeds/2 {
+		t.Errorf("DuckDB read only %d of %d files", nativeScans, seeds)
+	}
+}
+
+func TestFileNamesAreNoPatterns(t *testing.T) {
+	dir := t.TempDir()
+	e, layout := openEngine(t, Config{Roots: []string{dir}}), formattest.Layout(t, "n:int")
+	for i, name := range []string{"g1", "g[1]", "g*", "g?", "it's"} {
+		rows := &batch.Batch{Len: 1, Columns: []*batch.Vector{ints(int64(i))}}
+		expect(t, e, scanOf(t, filepath.Join(dir, name), layout, layout, rows), fmt.Sprint(i))
+	}
+}
