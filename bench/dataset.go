@@ -186,13 +186,8 @@ func (p *peer) convert(tables []table, format, dir string) (err error) {
 		}
 		return err
 	}
-	second := *p.lab
-	second.port += 2
-	second.binary, err = p.skepBinary()
-	writer := &peer{lab: &second, name: skep}
-	if err == nil {
-		err = writer.start(dir + "-catalog")
-	}
+	writer := &peer{lab: p.lab, name: skep}
+	err = writer.start(dir + "-catalog")
 	defer writer.stop()
 	for i := 0; i < len(tables) && err == nil; i++ {
 		from := tables[i]

@@ -58,7 +58,7 @@ func parseFlags() (options, error) {
 	flag.StringVar(&o.cache, "cache", filepath.Join(cache, "skep-bench"), "where generated files and the peers' catalogs are kept")
 	flag.StringVar(&o.binary, "skep", "", "the binary to time (default: build ./cmd/skep)")
 	flag.StringVar(&o.chart, "chart", "", "also draw the ratios in this SVG file")
-	flag.IntVar(&o.port, "port", 10200, "the first of four loopback ports for the servers")
+	flag.IntVar(&o.port, "port", 10200, "the loopback port for Hive, Spark and Trino")
 	flag.IntVar(&o.runs, "runs", 3, "runs of each statement, of which the fastest counts")
 	flag.DurationVar(&o.patience, "patience", 3*time.Second, "a statement that has had this long is not run again")
 	flag.Float64Var(&o.scale, "scale", 1, "the size of the data: TPC's scale factor")

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"syscall"
@@ -43,6 +44,7 @@ type peer struct {
 	name    string
 	process *exec.Cmd // nil for DuckDB, which runs in this process
 	exited  chan struct{}
+	logFile string // has what the server prints
 }
 
 // dir holds the peer's catalog. Those of the Java servers outlive the run, as analyzing their tables takes minutes.
@@ -75,7 +77,19 @@ func (p *peer) restart() error {
 	return p.ready()
 }
 
-func (p *peer) address() string { return "127.0.0.1:" + strconv.Itoa(p.port) }
+var announcedAddress = regexp.MustCompile(`jdbc:hive2://(127\.0\.0\.1:\d+)`)
+
+// address is where the server listens. Skep takes free ports, and prints them.
+func (p *peer) address() string {
+	if p.name != skep {
+		return "127.0.0.1:" + strconv.Itoa(p.port)
+	}
+	output, _ := os.ReadFile(p.logFile) // Until it has printed one, connecting fails.
+	if match := announcedAddress.FindSubmatch(output); match != nil {
+		return string(match[1])
+	}
+	return "127.0.0.1:0"
+}
 
 // connect opens another session, which the caller closes.
 func (p *peer) connect() (client, error) {
@@ -89,16 +103,15 @@ func (p *peer) connect() (client, error) {
 }
 
 func (p *peer) command(dir string) (*exec.Cmd, error) {
-	port := strconv.Itoa(p.port)
 	if p.name != skep {
-		arguments := []string{dir, port}
+		arguments := []string{dir, strconv.Itoa(p.port)}
 		if p.name == hive {
 			arguments = slices.Insert(arguments, 0, "server")
 		}
 		return exec.Command(filepath.Join("peers", p.name), arguments...), nil
 	}
 	binary, err := p.skepBinary()
-	return exec.Command(binary, "serve", "--data", dir, "--port", port, "--allow-path", p.cache), err
+	return exec.Command(binary, "serve", "--data", dir, "--port", "0", "--allow-path", p.cache), err
 }
 
 // startTimeout leaves a launcher the time to install its server.
@@ -110,7 +123,8 @@ func (p *peer) start(dir string) error {
 	if err != nil {
 		return err
 	}
-	output, err := os.Create(filepath.Join(p.cache, p.name+".log"))
+	p.logFile = dir + ".log"
+	output, err := os.Create(p.logFile)
 	if err != nil {
 		return err
 	}
@@ -136,7 +150,8 @@ func (p *peer) start(dir string) error {
 		select {
 		case <-exited:
 			p.client, p.process = nil, nil
-			return fmt.Errorf("%s ended at its start: see %s", p.name, output.Name())
+			text, _ := os.ReadFile(p.logFile)
+			return fmt.Errorf("%s ended at its start: %q", p.name, text[max(len(text)-250, 0):])
 		case <-time.After(time.Millisecond + time.Since(start)/100):
 		}
 	}

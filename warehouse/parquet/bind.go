@@ -3,6 +3,7 @@ package parquet
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	pq "github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/schema"
@@ -10,6 +11,7 @@ import (
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/timezone"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/format"
 )
 
 // A binder matches a table's columns with the schema of a file.
@@ -43,7 +45,7 @@ func (p place) entries() place { return place{p.depth + 1, p.present + 1, p.pres
 type leaf struct {
 	node   *schema.PrimitiveNode
 	stored types.T // the type that holds its values as they are
-	clock  clock
+	clock  format.Clock
 	// perSecond is the unit of an INT64 timestamp.
 	perSecond int64
 }
@@ -181,20 +183,20 @@ func isElement(repeated schema.Node, element types.T) bool {
 }
 
 func (b binder) leaf(node *schema.PrimitiveNode, t types.T) (l *leaf, err error) {
-	l = &leaf{node: node, stored: storedType(node, t)}
+	l = &leaf{node: node, stored: storedType(node, t), clock: format.Clock{Zone: time.UTC}}
 	switch logical := node.LogicalType().(type) {
 	case schema.DateLogicalType:
-		l.clock.oldCalendar = b.oldDates && b.writer.oldCalendar(b.layout.Settings)
+		l.clock.OldCalendar = b.oldDates && b.writer.oldCalendar(b.layout.Settings)
 	case schema.TimestampLogicalType:
 		l.perSecond = unitsPerSecond[logical.TimeUnit()]
 		if logical.IsAdjustedToUTC() && l.stored.Kind == types.KindTimestamp {
-			l.clock.zone = unlessUTC(timezone.System())
+			l.clock.Zone = timezone.System()
 		}
 	}
 	if node.PhysicalType() == pq.Types.Int96 {
 		l.clock, err = b.writer.int96Clock(b.layout.Settings)
 		if l.stored.Kind == types.KindTimestampTZ {
-			l.clock.zone = nil
+			l.clock.Zone = time.UTC
 		}
 	}
 	// A bare number does not say what it counts, so it is no time.

@@ -56,11 +56,11 @@ func decodeIntegers[E int32 | int64](l *leaf, v *batch.Vector, rows []int32, val
 		}
 	case batch.StorageOf(v.Type.Kind) == batch.InTimes:
 		for i, row := range rows {
-			v.Times[row] = l.clock.read(convert.TimeOf(int64(values[i]), l.perSecond))
+			v.Times[row] = wallTime(&l.clock, 0, int64(values[i]), l.perSecond)
 		}
-	case l.clock.oldCalendar && v.Type.Kind == types.KindDate:
+	case l.clock.OldCalendar && v.Type.Kind == types.KindDate:
 		for i, row := range rows {
-			v.Ints[row] = convert.HybridToProleptic(int64(values[i]))
+			v.Ints[row] = l.clock.Date(int64(values[i]))
 		}
 	case l.unsigned():
 		for i, row := range rows {
@@ -83,7 +83,7 @@ func setDecimal(v *batch.Vector, row int32, d batch.Int128, ok bool) {
 func (l *leaf) decodeInt96(v *batch.Vector, rows []int32, values []pq.Int96) {
 	for i, row := range rows {
 		nanos, day := binary.LittleEndian.Uint64(values[i][:]), int32(binary.LittleEndian.Uint32(values[i][8:]))
-		v.Times[row] = l.clock.readInt96(int64(day)-julianDayOf1970, int64(nanos))
+		v.Times[row] = wallTime(&l.clock, int64(day)-julianDayOf1970, int64(nanos), nanosPerSecond)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/format"
 )
 
 // An encoder writes those rows of a primitive vector to its leaf, with the leaf's levels.
@@ -114,8 +115,8 @@ func encodeInt96(out []pq.Int96, v *batch.Vector, rows []int32) error {
 	for i, row := range rows {
 		t := v.Times[row]
 		day := convert.DayOf(t)
-		nanos := (t.Seconds-day*secondsPerDay)*nanosPerSecond + t.Nanos
-		if day < firstGregorianDay {
+		nanos := (t.Seconds-day*convert.SecondsPerDay)*nanosPerSecond + t.Nanos
+		if day < format.FirstGregorianDay {
 			if day = convert.ProlepticToHybrid(day); convert.HybridToProleptic(day) != convert.DayOf(t) {
 				return fmt.Errorf("an INT96 cannot hold %s: set hive.parquet.write.int64.timestamp=true", convert.AppendTimestamp(nil, t))
 			}

@@ -7,7 +7,6 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"github.com/skepdb/skep/batch"
-	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/format"
 )
@@ -85,7 +84,7 @@ func (l *leaf) isOrdinary() bool {
 	case schema.DecimalLogicalType:
 		return logical.Precision() <= types.MaxPrecision
 	case schema.DateLogicalType:
-		return l.stored.Kind == types.KindDate && !l.clock.oldCalendar
+		return l.stored.Kind == types.KindDate && !l.clock.OldCalendar
 	case schema.TimestampLogicalType:
 		return l.stored.IsDateTime()
 	}
@@ -113,14 +112,15 @@ func (b binder) converter(l *leaf) func([]*batch.Vector, *batch.Vector) error {
 }
 
 func (l *leaf) readTimes(args []*batch.Vector, out *batch.Vector) {
+	clock := l.clock // Several threads call a kernel at once.
 	for row, n := range args[0].Ints {
 		switch {
 		case args[0].IsNull(row):
 			out.SetNull(row)
 		case l.perSecond > 0:
-			out.Times[row] = l.clock.read(convert.TimeOf(n, l.perSecond))
+			out.Times[row] = wallTime(&clock, 0, n, l.perSecond)
 		default:
-			out.Times[row] = l.clock.readInt96(n, args[1].Ints[row])
+			out.Times[row] = wallTime(&clock, n, args[1].Ints[row], nanosPerSecond)
 		}
 	}
 }

@@ -78,7 +78,7 @@ func summarize(meta *metadata.FileMetaData) summary {
 }
 
 func isGregorian(date []byte) bool {
-	return len(date) == 4 && int32(binary.LittleEndian.Uint32(date)) >= firstGregorianDay
+	return len(date) == 4 && int32(binary.LittleEndian.Uint32(date)) >= format.FirstGregorianDay
 }
 
 type fileKey struct {

@@ -155,8 +155,12 @@ func TestUnsignedIntegers(t *testing.T) {
 
 func TestRowGroupsAreSkippedByTheirStatistics(t *testing.T) {
 	layout := formattest.Layout(t, "n:int", "parquet.block.size", "1")
-	numbers := func(values ...int64) *batch.Vector { return &batch.Vector{Type: types.Int, Len: len(values), Ints: values} }
-	group := func(values ...int64) *batch.Batch { return &batch.Batch{Len: len(values), Columns: []*batch.Vector{numbers(values...)}} }
+	numbers := func(values ...int64) *batch.Vector {
+		return &batch.Vector{Type: types.Int, Len: len(values), Ints: values}
+	}
+	group := func(values ...int64) *batch.Batch {
+		return &batch.Batch{Len: len(values), Columns: []*batch.Vector{numbers(values...)}}
+	}
 	file := formattest.RoundTrip(t, New(layout), layout, group(-5, 1), group(2, 4), group(7))
 	for op, want := range map[format.Op][]string{
 		format.In: {"2", "4"}, format.Less: {"-5", "1", "2", "4"}, format.Greater: {"7"}, format.GreaterOrEqual: {"2", "4", "7"},
@@ -200,7 +204,9 @@ func FuzzRead(f *testing.F) {
 		f.Add(formattest.Bytes(f, hiveFile(f, name)))
 	}
 	layout := formattest.Layout(f, allTypes+strings.TrimPrefix(nestedTypes, "id:int"))
-	f.Fuzz(func(t *testing.T, data []byte) { formattest.Survive(t, New(layout), layout, formattest.File("/fuzz", data)) })
+	f.Fuzz(func(t *testing.T, data []byte) {
+		formattest.Survive(t, New(layout), layout, formattest.File("/fuzz", data))
+	})
 }
 
 func TestDamageCostsLittleMemory(t *testing.T) {

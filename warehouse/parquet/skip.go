@@ -17,7 +17,7 @@ func (b binder) mayMatch(group *metadata.RowGroupMetaData, predicates []format.P
 	for _, p := range predicates {
 		f, err := b.column(p.Column)
 		if err != nil || f == nil || p.Values == nil || p.Op == format.IsNull || p.Op == format.IsNotNull ||
-			!f.leaf.stored.Equal(f.Type) || f.leaf.unsigned() || f.leaf.clock.oldCalendar {
+			!f.leaf.stored.Equal(f.Type) || f.leaf.unsigned() || f.leaf.clock.OldCalendar {
 			continue
 		}
 		column, err := group.ColumnChunk(columnIndex(b.schema, f.leaf.node))

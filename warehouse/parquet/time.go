@@ -13,6 +13,7 @@ import (
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/timezone"
+	"github.com/skepdb/skep/warehouse/format"
 )
 
 // The footer keys in which Hive says how it wrote dates and timestamps.
@@ -23,10 +24,8 @@ const (
 )
 
 const (
-	firstGregorianDay = -141427 // 1582-10-15
-	julianDayOf1970   = 2440588
-	secondsPerDay     = 24 * 60 * 60
-	nanosPerSecond    = 1_000_000_000
+	julianDayOf1970 = 2440588
+	nanosPerSecond  = 1_000_000_000
 )
 
 // writerFacts are what a footer says of its writer. The flags are "true", "false" or unsaid.
@@ -66,63 +65,26 @@ func (w writerFacts) oldCalendar(values settings.Values) bool {
 	return w.prolepticDates == "false" || w.prolepticDates == "" && !settings.ParquetProlepticDefault.Get(values)
 }
 
-// A clock turns the times that a file stores into the values of a column.
-type clock struct {
-	oldCalendar bool
-	zone        *time.Location // nil if the stored time needs no shift
-	legacyZone  bool
-}
-
-func (w writerFacts) int96Clock(values settings.Values) (clock, error) {
-	c := clock{oldCalendar: w.prolepticInt96 != "true"}
-	c.legacyZone = w.legacyZones == "true" ||
+func (w writerFacts) int96Clock(values settings.Values) (format.Clock, error) {
+	c := format.Clock{Zone: time.UTC, OldCalendar: w.prolepticInt96 != "true"}
+	c.OldZones = w.legacyZones == "true" ||
 		cmp.Or(w.legacyZones, w.zone) == "" && settings.ParquetLegacyConversion.Get(values)
 	if w.zone != "" {
-		zone, ok := timezone.Parse(w.zone)
-		if !ok {
+		var ok bool
+		if c.Zone, ok = timezone.Parse(w.zone); !ok {
 			return c, fmt.Errorf("its writer's time zone, %s, is unknown", w.zone)
 		}
-		c.zone = unlessUTC(zone)
 	} else if w.java || !settings.ParquetSkipConversion.Get(values) {
-		c.zone = unlessUTC(timezone.System())
+		c.Zone = timezone.System()
 	}
 	return c, nil
 }
 
-func unlessUTC(zone *time.Location) *time.Location {
-	if name := strings.TrimPrefix(zone.String(), "Etc/"); name == "UTC" || name == "GMT" || name == "Z" {
-		return nil
-	}
-	return zone
-}
-
-// java.util.TimeZone knows nothing before 1900, and gives those years the zone's standard offset of today.
-const firstLegacyZoneSecond = -2208988800
-
-func (c clock) read(t batch.Time) batch.Time {
-	switch {
-	case c.zone == nil:
-	case c.legacyZone && t.Seconds < firstLegacyZoneSecond:
-		const january2020, july2020 = 1577836800, 1593561600
-		t.Seconds += int64(min(timezone.Offset(january2020, c.zone), timezone.Offset(july2020, c.zone)))
-		return c.rebase(t)
-	default:
-		return convert.Wall(c.rebase(t), c.zone)
-	}
-	return c.rebase(t)
-}
-
-func (c clock) rebase(t batch.Time) batch.Time {
-	if c.oldCalendar && t.Seconds < firstGregorianDay*secondsPerDay {
-		t.Seconds = convert.RebaseSeconds(t.Seconds, convert.HybridToProleptic)
-	}
+// wallTime returns what the clock showed at a count of units after the start of a day.
+func wallTime(clock *format.Clock, day, count, perSecond int64) batch.Time {
+	t := convert.TimeOf(count, perSecond)
+	t.Seconds = clock.Wall(t.Seconds + day*convert.SecondsPerDay)
 	return t
-}
-
-func (c clock) readInt96(day, nanosOfDay int64) batch.Time {
-	t := convert.TimeOf(nanosOfDay, nanosPerSecond)
-	t.Seconds += day * secondsPerDay
-	return c.read(t)
 }
 
 var unitsPerSecond = map[schema.TimeUnitType]int64{
