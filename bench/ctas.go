@@ -19,7 +19,7 @@ func createTables(p *peer) error {
 		storage := p.dialect("STORED AS "+format, trino, "WITH (format = '"+format+"')")
 		p.total("CTAS of lineitem to "+formatTitles[format], statement{
 			name:   format,
-			before: "DROP TABLE IF EXISTS bench." + name,
+			before: []string{"DROP TABLE IF EXISTS bench." + name},
 			sql:    "CREATE TABLE bench." + name + " " + storage + " AS SELECT * FROM lineitem",
 			check:  "SELECT count(*), sum(l_extendedprice), max(l_shipdate), sum(length(l_comment)) FROM bench." + name,
 		})

@@ -18,6 +18,8 @@ type dataset struct {
 	generate func(scale float64) []string
 	// parquetOptions are added to DuckDB's COPY.
 	parquetOptions string
+	// unanalyzed spares the peers their statistics, where no query has a join to order.
+	unanalyzed bool
 }
 
 // The formats of a dataset's files. DuckDB writes Parquet and text, and Skep writes ORC.
@@ -53,10 +55,11 @@ func (p *peer) use(d dataset, format string) error {
 	statements := []string{"DROP SCHEMA IF EXISTS " + database + " CASCADE", "CREATE SCHEMA " + database, "USE " + database}
 	for _, t := range tables {
 		statements = append(statements, t.declaration(p.name, format))
-		switch p.name {
-		case hive:
+		switch {
+		case d.unanalyzed:
+		case p.name == hive:
 			statements = append(statements, "ANALYZE TABLE `"+t.name+"` COMPUTE STATISTICS FOR COLUMNS")
-		case trino:
+		case p.name == trino:
 			statements = append(statements, `ANALYZE "`+t.name+`"`)
 		}
 	}

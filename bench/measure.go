@@ -15,7 +15,8 @@ import (
 type statement struct {
 	name, sql string
 	// before runs ahead of each run, and check after the last, to give the rows. Neither is timed.
-	before, check string
+	before []string
+	check  string
 	// unordered is set when the statement leaves the order of its rows open.
 	unordered bool
 }
@@ -32,12 +33,9 @@ func (p *peer) total(row string, statements ...statement) {
 func (p *peer) best(s statement) result {
 	r := result{value: math.Inf(1), unordered: s.unordered}
 	for run, start := 0, time.Now(); run < p.runs && time.Since(start) < p.patience && r.err == nil; run++ {
-		if s.before != "" {
-			if r.err = p.exec(s.before); r.err != nil {
-				break
-			}
+		if r.err = p.exec(s.before...); r.err == nil {
+			r.value = min(r.value, p.clock(func() { r.rows, r.err = p.query(s.sql) }))
 		}
-		r.value = min(r.value, p.clock(func() { r.rows, r.err = p.query(s.sql) }))
 	}
 	if s.check != "" && r.err == nil {
 		r.rows, r.err = p.query(s.check)
