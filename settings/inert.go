@@ -9,8 +9,6 @@ var unhonoured = map[string][]string{
 	"hive.autogen.columnalias.prefix.includefuncname": {"false"},
 	"hive.autogen.columnalias.prefix.label":           {"_c"},
 	"hive.compat":                                     {"0.12"},
-	"hive.create.as.acid":                             {"false"},
-	"hive.create.as.insert.only":                      {"false"},
 	"hive.ddl.output.format":                          {"text", ""},
 	"hive.default.storage.handler.class":              {""},
 	"hive.lazysimple.extended_boolean_literal":        {"false"},

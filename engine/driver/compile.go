@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/skepdb/skep/engine/analyzer"
+	"github.com/skepdb/skep/engine/ddl"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/hook"
 	"github.com/skepdb/skep/engine/processor"
@@ -91,7 +92,7 @@ func (x *Execution) newSession(text string, parameters []syntax.Expr) *task.Sess
 		Macros: slices.Sorted(maps.Keys(x.macros)), Use: d.use, Log: x.logf, Commit: x.commit,
 	}
 	s.Analyzer = analyzer.New(analyzer.Context{Catalog: s.Catalog, Env: s.Env, Engine: d.runtime.engine, Macros: x.macros, Parameters: parameters})
-	s.Writer = sink.Compiler{Session: s, DirectoryStorage: func(to *syntax.Directory) (*metastore.Storage, error) { return directoryStorage(s, to) }}
+	s.Writer = sink.Compiler{Session: s, DirectoryStorage: func(to *syntax.Directory) (*metastore.Storage, error) { return ddl.DirectoryStorage(s, to) }}
 	return s
 }
 

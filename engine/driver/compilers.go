@@ -4,24 +4,20 @@ import (
 	"context"
 
 	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/engine/ddl"
 	"github.com/skepdb/skep/engine/explain"
 	"github.com/skepdb/skep/engine/load"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
-	"github.com/skepdb/skep/hiveerr"
-	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/types"
 )
 
 // compilers are asked in turn. Each returns nil, nil for a statement that is not its own.
 var compilers = []func(context.Context, *task.Session, syntax.Statement) (*task.Statement, error){
+	ddl.Compile,
 	compileRows,
 	load.Compile,
-}
-
-func directoryStorage(*task.Session, *syntax.Directory) (*metastore.Storage, error) {
-	return nil, hiveerr.Unsupported("INSERT OVERWRITE DIRECTORY")
 }
 
 // compileOwn compiles the statements that are about the session, or about other statements.

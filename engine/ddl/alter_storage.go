@@ -1,0 +1,83 @@
+package ddl
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/skepdb/skep/engine/syntax"
+	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/warehouse/formats"
+)
+
+// storageRevision returns a change to where or how rows are stored.
+func (a alteration) storageRevision(action syntax.Alteration) (revision, error) {
+	switch action := action.(type) {
+	case *syntax.SetSerDe:
+		return revision{operation: "SERIALIZER", partial: true, apply: func(t *metastore.Table) error {
+			if a.guardsFiles() && t.Storage.SerDe == formats.ORCSerDe && action.Class != formats.ORCSerDe {
+				return hiveerr.ChangeSerDe.New("%s. File format may be incompatible", t.QualifiedName())
+			}
+			t.Storage.SerDe = action.Class
+			setProperties(t.Storage.SerDeParameters, action.Properties)
+			return a.followSchema(t)
+		}}, checkClass(action.Class)
+	case *syntax.SetFileFormat:
+		return a.changeFileFormat(action)
+	case *syntax.SetLocation:
+		if !path.IsAbs(action.Path) && !strings.Contains(action.Path, ":/") {
+			return revision{}, hiveerr.RelativeLocation.New("'%s'", action.Path)
+		}
+		return revision{operation: "LOCATION", writes: paths(action.Path), apply: func(t *metastore.Table) error {
+			t.Location = action.Path
+			return nil
+		}}, nil
+	case *syntax.SetBuckets:
+		return a.changeBuckets(action.Buckets)
+	case *syntax.NotSorted:
+		return revision{operation: "CLUSTER_SORT", apply: func(t *metastore.Table) error {
+			t.Storage.SortColumns = nil
+			return nil
+		}}, nil
+	case *syntax.SetSkew:
+		return revision{operation: "SKEWED", apply: func(t *metastore.Table) error { return setSkew(t.Storage, action.Skew) }}, nil
+	case *syntax.NotStoredAsDirectories:
+		if a.table.Storage.Skew == nil {
+			return revision{}, hiveerr.NotSkewed.New("%s", a.table.QualifiedName())
+		}
+		return revision{operation: "SKEWED", apply: func(t *metastore.Table) error {
+			t.Storage.StoredAsSubDirectories = false
+			return nil
+		}}, nil
+	}
+	return revision{}, hiveerr.Unsupported("The alteration %T", action)
+}
+
+// guardsFiles reports whether alterations are refused after which the table's ORC or Parquet files would be misread.
+func (a alteration) guardsFiles() bool {
+	return a.enabled(settings.SchemaEvolution) || a.table.Is(transactionalKey)
+}
+
+func (a alteration) changeFileFormat(action *syntax.SetFileFormat) (revision, error) {
+	to := &metastore.Storage{SerDe: action.SerDe}
+	err := a.setFileFormat(to, action.Format)
+	return revision{operation: "FILEFORMAT", partial: true, apply: func(t *metastore.Table) error {
+		if a.guardsFiles() && t.Storage.InputFormat == formats.ORCInput && to.InputFormat != formats.ORCInput {
+			return hiveerr.ChangeFileFormat.New("%s", t.QualifiedName())
+		}
+		t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe = to.InputFormat, to.OutputFormat, to.SerDe
+		return a.followSchema(t)
+	}}, cmp.Or(err, checkClass(to.SerDe))
+}
+
+func (a alteration) changeBuckets(b *syntax.Buckets) (revision, error) {
+	if b == nil || b.Columns != nil {
+		return revision{operation: "CLUSTER_SORT", apply: func(t *metastore.Table) error { return setBuckets(t.Storage, b) }}, nil
+	}
+	if len(a.table.Storage.BucketColumns) == 0 {
+		return revision{}, hiveerr.NotBucketed.New("")
+	}
+	return revision{operation: "BUCKETNUM", apply: func(t *metastore.Table) error { return setBucketCount(t.Storage, b.Count) }}, nil
+}

@@ -1,0 +1,273 @@
+package ddl
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/syntax"
+	"github.com/skepdb/skep/engine/task"
+	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/formats"
+)
+
+// Table properties that this package reads and writes.
+const (
+	commentKey       = "comment"
+	transactionalKey = "transactional"
+	transactionsKey  = "transactional_properties"
+	purgeKey         = "external.table.purge"
+)
+
+func (c compiler) createTable(ctx context.Context, s *syntax.CreateTable) (*task.Statement, error) {
+	const operation = "CREATETABLE"
+	t, err := c.newTable(ctx, s.Name, s.Comment, s.Properties)
+	if err != nil {
+		return nil, err
+	}
+	t.Temporary, t.Location = s.Temporary, orEmpty(s.Location)
+	old, err := c.OptionalTable(ctx, s.Name)
+	if err != nil {
+		return nil, err
+	}
+	if old != nil && (old.Temporary || !t.Temporary) && s.IfNotExists {
+		return nothing(operation), nil
+	} else if old != nil && old.Temporary == t.Temporary && s.Query != nil {
+		return nil, hiveerr.TableExists.New("%s", t.QualifiedName())
+	}
+	if s.Location != nil && t.Location == "" {
+		return nil, hiveerr.Semantic("The location of a table cannot be empty")
+	}
+	if t.Storage, err = c.newStorage(s.Storage, c.defaultFormat(s.External)); err != nil {
+		return nil, err
+	}
+	if s.Query != nil {
+		return c.createTableAs(ctx, s, t)
+	}
+	reads, err := c.defineColumns(ctx, s, t)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.completeTable(ctx, s, t); err != nil {
+		return nil, err
+	}
+	return creating(t, task.Do(operation, "Create table "+t.QualifiedName(), func(ctx context.Context) error {
+		return unlessExists(s.IfNotExists, c.Catalog.CreateTable(ctx, t))
+	})).Reading(reads...), nil
+}
+
+// newTable returns the part of a table or view that all forms of CREATE give alike.
+func (c compiler) newTable(ctx context.Context, name syntax.TableName, comment *string, properties []syntax.Property) (*metastore.Table, error) {
+	t := &metastore.Table{
+		Database: c.DatabaseOf(name), Name: name.Name.Name, Type: metastore.ManagedTable, Parameters: map[string]string{"bucketing_version": "2"},
+	}
+	if setProperties(t.Parameters, properties); comment != nil {
+		t.Parameters[commentKey] = *comment
+	}
+	_, err := c.Catalog.Database(ctx, t.Database)
+	return t, cmp.Or(err, c.checkName("table", t.Name))
+}
+
+// creating adds to a statement's sets what making a table touches.
+func creating(t *metastore.Table, statement *task.Statement) *task.Statement {
+	object := task.Object{Database: t.Database, Table: t.Name}
+	if !slices.Contains(statement.Writes, object) {
+		statement.Writing(object)
+	}
+	return statement.Reading(task.Database(t.Database)).Writing(paths(t.Location)...)
+}
+
+// defineColumns gives a table the columns that the statement lists or borrows, and returns what it borrows from.
+func (c compiler) defineColumns(ctx context.Context, s *syntax.CreateTable, t *metastore.Table) (reads []task.Object, err error) {
+	for _, key := range s.PartitionBy {
+		if key.Type.IsVoid() {
+			return nil, hiveerr.Semantic("Partition columns can only be declared using their name and types in regular CREATE TABLE statements")
+		}
+	}
+	t.Storage.Columns, t.PartitionKeys = columnsOf(s.Columns), columnsOf(s.PartitionBy)
+	switch {
+	case s.LikeFile != nil:
+		t.Storage.Columns, err = c.columnsOfFile(s.LikeFile)
+		return paths(s.LikeFile.Path), err
+	case s.Like == nil:
+		return nil, nil
+	}
+	model, err := c.NamedTable(ctx, *s.Like)
+	if err != nil {
+		return nil, err
+	}
+	copyShape(s, model.Clone(), t)
+	return []task.Object{task.Table(model)}, nil
+}
+
+// copyShape gives a table the columns of a model and, unless the statement has its own, the model's format.
+func copyShape(s *syntax.CreateTable, model, t *metastore.Table) {
+	own := t.Storage
+	if len(t.PartitionKeys) == 0 {
+		t.PartitionKeys = model.PartitionKeys
+	}
+	if model.Type == metastore.View || model.Type == metastore.MaterializedView {
+		own.Columns = model.Storage.Columns
+		return
+	}
+	if t.Storage = model.Storage; s.RowFormat != nil || s.FileFormat != nil {
+		t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe = own.InputFormat, own.OutputFormat, own.SerDe
+		t.Storage.SerDeParameters = own.SerDeParameters
+	}
+	delete(t.Storage.SerDeParameters, "path") // Spark would read the model's folder.
+}
+
+// completeTable applies the clauses that depend on a table's columns.
+func (c compiler) completeTable(ctx context.Context, s *syntax.CreateTable, t *metastore.Table) error {
+	for _, pair := range settings.DefaultTableProperties.Get(c.Settings) {
+		key, value, ok := strings.Cut(pair, "=")
+		if _, given := t.Parameters[key]; ok && !given {
+			t.Parameters[key] = value
+		}
+	}
+	if err := c.deriveColumns(t, t.Storage); err != nil {
+		return err
+	}
+	if len(t.Storage.Columns) == 0 && (s.RowFormat == nil || s.RowFormat.SerDe == "" || formats.HasDeclaredColumns(t.Storage.SerDe)) {
+		return hiveerr.NoColumns.New("")
+	}
+	if err := checkShape(t); err != nil {
+		return err
+	}
+	if s.Like == nil {
+		if err := cmp.Or(setBuckets(t.Storage, s.Buckets), setSkew(t.Storage, s.Skew)); err != nil {
+			return err
+		}
+	}
+	if sortedByBuckets(t.Storage) {
+		t.Parameters["SORTBUCKETCOLSPREFIX"] = "TRUE"
+	}
+	if err := c.setOwnership(s, t); err != nil {
+		return err
+	}
+	if t.Temporary && slices.ContainsFunc(s.Constraints, func(k syntax.Constraint) bool { return k.Kind == syntax.ForeignKey }) {
+		return hiveerr.InvalidForeignKey.New("A temporary table cannot have a foreign key")
+	}
+	var err error
+	t.Constraints, err = c.constraintsOf(ctx, t, s.Constraints)
+	return err
+}
+
+func checkShape(t *metastore.Table) error {
+	keys, err := task.Fields(t.PartitionKeys)
+	for _, key := range keys {
+		err = cmp.Or(err, checkKeyType(key.Name, key.Type))
+	}
+	return cmp.Or(checkColumns(t.Storage.Columns, t.PartitionKeys), err)
+}
+
+// setOwnership decides whether a table is external, managed or transactional.
+func (c compiler) setOwnership(s *syntax.CreateTable, t *metastore.Table) error {
+	_, stated := t.Parameters[transactionalKey]
+	if _, qualified := t.Parameters[transactionsKey]; qualified && !stated {
+		return hiveerr.Semantic("Cannot specify %s without %s", transactionsKey, transactionalKey)
+	}
+	managed := s.Managed || s.Transactional
+	legacy := c.enabled(settings.CreateAsExternal) && !s.External && !managed && !t.Temporary && !t.Is(transactionalKey)
+	if s.External && !s.Transactional || legacy {
+		t.Type = metastore.ExternalTable
+		if legacy || c.enabled(settings.PurgeExternalTables) {
+			t.Parameters[purgeKey] = cmp.Or(t.Parameters[purgeKey], "true")
+		}
+	} else if !stated {
+		insertOnly := s.Transactional || c.enabled(settings.CreateAsInsertOnly) && !t.Temporary
+		full := s.Transactional || s.Managed && !insertOnly || c.enabled(settings.CreateAsACID) && !t.Temporary
+		if full && allowsUpdates(t.Storage) {
+			t.Parameters[transactionalKey], t.Parameters[transactionsKey] = "true", "default"
+		} else if insertOnly || s.Managed {
+			t.Parameters[transactionalKey], t.Parameters[transactionsKey] = "true", "insert_only"
+		}
+	}
+	return nil
+}
+
+func allowsUpdates(storage *metastore.Storage) bool {
+	return storage.InputFormat == formats.ORCInput && storage.OutputFormat == formats.ORCOutput && len(storage.SortColumns) == 0
+}
+
+func (c compiler) createTableAs(ctx context.Context, s *syntax.CreateTable, t *metastore.Table) (*task.Statement, error) {
+	var keys []syntax.Ident
+	for _, key := range s.PartitionBy {
+		if keys = append(keys, key.Name); !key.Type.IsVoid() {
+			return nil, hiveerr.QueryWithPartitioning.New("by columns with types: name columns of the query instead")
+		}
+	}
+	switch {
+	case len(s.Columns) > 0:
+		return nil, hiveerr.QueryWithColumns.New("")
+	case s.Buckets != nil:
+		return nil, hiveerr.QueryWithPartitioning.New("into buckets")
+	case s.External && !c.enabled(settings.ExternalFromQuery):
+		return nil, hiveerr.QueryIntoExternal.New("")
+	}
+	query, err := c.Analyzer.Query(ctx, s.Query)
+	if err != nil {
+		return nil, err
+	}
+	if err := shapeLike(t, query, keys); err != nil {
+		return nil, err
+	}
+	if err := c.completeTable(ctx, s, t); err != nil {
+		return nil, err
+	}
+	if n := len(t.Storage.Columns) + len(t.PartitionKeys); n != len(query.Fields) {
+		return nil, hiveerr.Semantic("The schema of %s has %d columns, but the query has %d", t.QualifiedName(), n, len(query.Fields))
+	}
+	return c.createAs(ctx, t, query)
+}
+
+func (c compiler) createAs(ctx context.Context, t *metastore.Table, query *plan.Query) (*task.Statement, error) {
+	statement, err := c.CreateAs(ctx, t, query)
+	if err != nil {
+		return nil, err
+	}
+	return creating(t, statement), nil
+}
+
+// shapeLike gives a table the columns of a query, and moves those that are its partition keys to the query's end.
+func shapeLike(t *metastore.Table, query *plan.Query, keys []syntax.Ident) error {
+	columns := columnsOfFields(query.Fields)
+	if err := checkColumns(columns, nil); err != nil {
+		return err
+	}
+	var order []int
+	for i, f := range query.Fields {
+		if f.Type.Contains(types.KindVoid) {
+			return hiveerr.VoidColumn.New(" %s", f.Name)
+		}
+		if !slices.Contains(names(keys), columns[i].Name) {
+			order, t.Storage.Columns = append(order, i), append(t.Storage.Columns, columns[i])
+		}
+	}
+	for _, key := range keys {
+		at, err := columnIndex(columns, key)
+		if err != nil {
+			return hiveerr.Semantic("Table declaration contains partition columns that are not present in query result schema: %s", key.Name)
+		}
+		order, t.PartitionKeys = append(order, at), append(t.PartitionKeys, columns[at])
+	}
+	if slices.IsSorted(order) {
+		return checkShape(t)
+	}
+	project, inputs, fields := &plan.Project{Input: query.Root}, query.Root.Columns(), query.Fields
+	query.Root, query.Fields = project, nil
+	for _, at := range order {
+		project.Assignments = append(project.Assignments, plan.Assignment{Column: inputs[at], Expr: inputs[at]})
+		query.Fields = append(query.Fields, fields[at])
+	}
+	return checkShape(t)
+}
+
+func (c compiler) columnsOfFile(like *syntax.LikeFile) ([]metastore.Column, error) {
+	return nil, hiveerr.Unsupported("CREATE TABLE LIKE FILE %s", like.Format)
+}
