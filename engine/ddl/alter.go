@@ -224,7 +224,7 @@ func (a alteration) followSchema(t *metastore.Table) error {
 	if a.clause != nil || t.Storage.SerDe != formats.AvroSerDe {
 		return nil
 	}
-	return a.deriveColumns(t, t.Storage)
+	return a.deriveColumns(t)
 }
 
 func (a alteration) addConstraint(ctx context.Context, k syntax.Constraint) (revision, error) {

@@ -129,7 +129,7 @@ func (a alteration) updateColumns(action *syntax.UpdateColumns) (revision, error
 		return revision{}, hiveerr.Semantic("%s has serde %s for which schema is already handled by HMS.", a.table.Name, serDe)
 	}
 	derived := a.table.Clone()
-	err := a.deriveColumns(derived, derived.Storage)
+	err := a.deriveColumns(derived)
 	return revision{operation: "UPDATECOLUMNS", cascade: action.Cascade, apply: func(t *metastore.Table) error {
 		t.Storage.Columns = derived.Storage.Columns
 		return nil

@@ -22,14 +22,6 @@ func columnsOf(definitions []syntax.ColumnDef) []metastore.Column {
 	return columns
 }
 
-func columnsOfFields(fields []types.Field) []metastore.Column {
-	columns := make([]metastore.Column, len(fields))
-	for i, f := range fields {
-		columns[i] = metastore.Column{Name: strings.ToLower(f.Name), Type: f.Type.String()}
-	}
-	return columns
-}
-
 func columnIndex(columns []metastore.Column, name syntax.Ident) (int, error) {
 	at := slices.IndexFunc(columns, func(c metastore.Column) bool { return strings.EqualFold(c.Name, name.Name) })
 	if at < 0 {

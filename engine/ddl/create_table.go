@@ -130,7 +130,7 @@ func (c compiler) completeTable(ctx context.Context, s *syntax.CreateTable, t *m
 			t.Parameters[key] = value
 		}
 	}
-	if err := c.deriveColumns(t, t.Storage); err != nil {
+	if err := c.deriveColumns(t); err != nil {
 		return err
 	}
 	if len(t.Storage.Columns) == 0 && (s.RowFormat == nil || s.RowFormat.SerDe == "" || formats.HasDeclaredColumns(t.Storage.SerDe)) {
@@ -236,7 +236,7 @@ func (c compiler) createAs(ctx context.Context, t *metastore.Table, query *plan.
 
 // shapeLike gives a table the columns of a query, and moves those that are its partition keys to the query's end.
 func shapeLike(t *metastore.Table, query *plan.Query, keys []syntax.Ident) error {
-	columns := columnsOfFields(query.Fields)
+	columns := task.Columns(query.Fields)
 	if err := checkColumns(columns, nil); err != nil {
 		return err
 	}

@@ -110,7 +110,7 @@ func (a alteration) rebuild(ctx context.Context) (*task.Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	want, got := slices.Concat(v.Storage.Columns, v.PartitionKeys), columnsOfFields(query.Fields)
+	want, got := slices.Concat(v.Storage.Columns, v.PartitionKeys), task.Columns(query.Fields)
 	if !slices.EqualFunc(want, got, func(a, b metastore.Column) bool { return a.Type == b.Type }) {
 		return nil, hiveerr.Semantic("The query of %s no longer gives the view's types: drop the view and create it again", v.QualifiedName())
 	}

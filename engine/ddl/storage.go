@@ -2,7 +2,6 @@ package ddl
 
 import (
 	"cmp"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
-	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/formats"
 )
 
@@ -109,43 +107,10 @@ func setRowFormat(storage *metastore.Storage, f *syntax.RowFormat) error {
 	return nil
 }
 
-// deriveColumns gives a storage of the table the columns that its SerDe reports, where those are not the declared ones.
-func (c compiler) deriveColumns(t *metastore.Table, storage *metastore.Storage) error {
-	layout, err := c.Layout(&metastore.Table{Storage: storage, Parameters: t.Parameters}, storage)
-	if err != nil {
-		return err
-	}
-	layout.ReadURL = c.readSchema
-	fields, comments, err := formats.Columns(layout)
-	if err != nil {
-		return err
-	}
-	sameField := func(a, b types.Field) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }
-	// OpenCSVSerde reads every column as a string, but Hive keeps the declared types.
-	if storage.SerDe == formats.CSVSerDe || comments == nil && slices.EqualFunc(fields, layout.Columns, sameField) {
-		return nil
-	}
-	storage.Columns = columnsOfFields(fields)
-	for i, comment := range comments {
-		storage.Columns[i].Comment = comment
-	}
-	return nil
-}
-
-const maxSchemaBytes = 16 << 20
-
-func (c compiler) readSchema(location string) ([]byte, error) {
-	w := c.Catalog.Warehouse()
-	path, err := w.Resolve(location)
-	if err != nil {
-		return nil, err
-	}
-	file, err := w.FS.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.NewSectionReader(file, 0, maxSchemaBytes))
+// deriveColumns gives a table the columns that its SerDe reports.
+func (c compiler) deriveColumns(t *metastore.Table) (err error) {
+	t.Storage.Columns, err = c.DerivedColumns(t, t.Storage)
+	return err
 }
 
 func setBuckets(storage *metastore.Storage, b *syntax.Buckets) error {

@@ -32,7 +32,7 @@ func (c compiler) createView(ctx context.Context, s *syntax.CreateView) (*task.S
 	if err != nil {
 		return nil, err
 	}
-	v.Storage.Columns = columnsOfFields(query.Fields)
+	v.Storage.Columns = task.Columns(query.Fields)
 	if err := cmp.Or(checkColumns(v.Storage.Columns, nil), nameColumns(v, s.Columns), partitionOn(v, s.PartitionOn)); err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (c compiler) redefineView(ctx context.Context, name syntax.TableName, defin
 	if err != nil {
 		return nil, err
 	}
-	v.Storage.Columns = columnsOfFields(query.Fields)
+	v.Storage.Columns = task.Columns(query.Fields)
 	old, err := c.OptionalTable(ctx, name)
 	if old == nil {
 		return nil, cmp.Or[error](err, hiveerr.ViewMissing.New("%s", name))

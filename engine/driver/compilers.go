@@ -5,6 +5,7 @@ import (
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/ddl"
+	"github.com/skepdb/skep/engine/describe"
 	"github.com/skepdb/skep/engine/explain"
 	"github.com/skepdb/skep/engine/load"
 	"github.com/skepdb/skep/engine/plan"
@@ -16,6 +17,7 @@ import (
 // compilers are asked in turn. Each returns nil, nil for a statement that is not its own.
 var compilers = []func(context.Context, *task.Session, syntax.Statement) (*task.Statement, error){
 	ddl.Compile,
+	describe.Compile,
 	compileRows,
 	load.Compile,
 }
