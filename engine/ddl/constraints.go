@@ -9,6 +9,7 @@ import (
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 )
 
@@ -38,7 +39,9 @@ func (c compiler) constraintsOf(ctx context.Context, t *metastore.Table, written
 		if err == nil && w.Kind == syntax.Default {
 			err = c.checkDefault(ctx, t, w)
 		} else if err == nil && w.Kind == syntax.Check {
-			err = c.checkCondition(ctx, t, w.Expr, w.Text)
+			if err = c.checkCondition(ctx, t, w.Expr, w.Text); err == nil {
+				k.Expression, err = respell(w.Text, c.syntaxOptions(), func(name *syntax.Name) string { return name.Raw })
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -138,39 +141,55 @@ func renameInConstraints(t *metastore.Table, old, name string) error {
 		if k.Kind != metastore.Check {
 			continue
 		}
-		uses, err := usesOf(k.Expression, old)
+		var err error
+		k.Expression, err = respell(k.Expression, syntax.Options{}, func(column *syntax.Name) string {
+			if column.Name == old {
+				return name
+			}
+			return column.Raw
+		})
 		if err != nil {
 			return err
-		}
-		for _, span := range slices.Backward(uses) {
-			k.Expression = k.Expression[:span.Start] + syntax.QuoteName(name) + k.Expression[span.End:]
 		}
 	}
 	return nil
 }
 
-// usesOf returns, in order, the places at which an expression names a column.
-func usesOf(expression, column string) (uses []syntax.Span, err error) {
-	parsed, err := syntax.ParseExpr(expression, syntax.Options{})
+func (c compiler) syntaxOptions() syntax.Options {
+	return syntax.Options{StandardQuotes: settings.QuotedIdentifiers.Get(c.Settings) == "standard"}
+}
+
+// respell returns an expression with each column under the name that rename gives it, in backticks.
+func respell(expression string, options syntax.Options, rename func(*syntax.Name) string) (string, error) {
+	columns, err := columnsIn(expression, options)
+	for _, column := range slices.Backward(columns) {
+		expression = expression[:column.Start] + syntax.QuoteName(rename(column)) + expression[column.End:]
+	}
+	return expression, err
+}
+
+// columnsIn returns the columns that an expression names, in the order of its text.
+func columnsIn(expression string, options syntax.Options) (columns []*syntax.Name, err error) {
+	parsed, err := syntax.ParseExpr(expression, options)
 	if err != nil {
 		return nil, err
 	}
 	syntax.Inspect(parsed, func(n syntax.Node) bool {
-		if name, ok := n.(*syntax.Name); ok && name.Name == column {
-			uses = append(uses, name.Span)
+		if name, ok := n.(*syntax.Name); ok {
+			columns = append(columns, name)
 		}
 		return true
 	})
-	slices.SortFunc(uses, func(a, b syntax.Span) int { return a.Start - b.Start })
-	return slices.Compact(uses), nil
+	slices.SortFunc(columns, func(a, b *syntax.Name) int { return a.Start - b.Start })
+	return slices.Compact(columns), nil
 }
 
 // dropConstraintsOn removes the constraints that involve a column.
 func dropConstraintsOn(t *metastore.Table, column string) {
 	t.Constraints = slices.DeleteFunc(t.Constraints, func(k metastore.Constraint) bool {
 		if k.Kind == metastore.Check {
-			uses, _ := usesOf(k.Expression, column) // What does not parse names no column.
-			return len(uses) > 0
+			named, _ := columnsIn(k.Expression, syntax.Options{}) // What does not parse names no column.
+			return slices.ContainsFunc(named, func(name *syntax.Name) bool { return name.Name == column })
 		}
 		return slices.Contains(k.Columns, column)
 	})

@@ -31,7 +31,14 @@ func counter(name, aggregate string, field func(*statistics) *int64) measure {
 
 func bound(name, aggregate string, field func(*statistics) *string) measure {
 	return measure{name, aggregate, types.Void, func(s *statistics, v *batch.Vector, row int) {
-		*field(s) = string(convert.AppendText(nil, v, row, time.UTC))
+		switch {
+		case v.Type.IsFloating():
+			*field(s) = string(convert.AppendFloat(nil, v.Floats[row], 64))
+		case v.Type.Kind == types.KindDecimal:
+			*field(s) = string(convert.AppendShortDecimal(nil, v.Decimals[row], v.Type.Scale))
+		default:
+			*field(s) = string(convert.AppendText(nil, v, row, time.UTC))
+		}
 	}}
 }
 

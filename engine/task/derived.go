@@ -12,7 +12,7 @@ import (
 // DerivedColumns returns the columns that the SerDe of a table's storage reports, which may not be the declared ones.
 // It refuses columns and properties that the SerDe cannot work with.
 func (s *Session) DerivedColumns(t *metastore.Table, storage *metastore.Storage) ([]metastore.Column, error) {
-	layout, err := s.Layout(&metastore.Table{Storage: storage, Parameters: t.Parameters}, storage)
+	layout, err := s.Layout(&metastore.Table{Database: t.Database, Name: t.Name, Storage: storage, Parameters: t.Parameters}, storage)
 	if err != nil {
 		return nil, err
 	}
