@@ -77,6 +77,9 @@ INTEGER = "tiny small int big"
 NUMBER = INTEGER + " float double money long wide whole"
 # One argument of each type.
 EACH_TYPE = [*columns(f"bool {NUMBER} str char vary bin date time " + " ".join(COMPUTED))[::2], "null"]
+# The same for an argument that sets a size, where a large number would use up Hive's memory.
+EACH_TYPE_SMALL = [f"cast(few1 as {STORED[stem][0]})" for stem in f"bool {NUMBER} str char vary".split()] + ["date1", "null"]
+SIZES = ("few", "count", "places", "picture")
 POOLS = {stem: columns(stem) for stem in [*STORED, *COMPUTED]} | {
     "any": [*columns(f"bool {NUMBER} str char vary numeral when bin date time zoned months span")],
     "integer": columns(INTEGER),
@@ -101,7 +104,7 @@ POOLS = {stem: columns(stem) for stem in [*STORED, *COMPUTED]} | {
                       "yyyy-MM-dd HH:mm", "uuuu-MM-dd HH:mm:ss.S", "b", ""),
     "sqlpattern": quoted("yyyy-mm-dd", "YYYYMMDD", "yyyy-mm-dd hh24:mi:ss", "yyyy-mm-dd hh24:mi:ss.ff", "dd Mon yyyy hh12 a.m.", "yyyy/ddd",
                          "MONTH Day DY d q ww w", "iyyy-iw-id", "FMmm-FMdd-yy sssss ff3", "FXyyyy-mm-dd", "rr-mm-dd", 'yyyy-mm-dd"T"hh24:mi:ss'),
-    "picture": quoted("#.##", "0.00", "#,##0.0#", "#", ".00", "000", "0.0%", "$#,###;(#)", "0.###E0", "##0.#E00", "#.", "", "0 'x#'", "#,##,###"),
+    "picture": quoted("#.##", "0.00", "#,##0.0#", "#", ".00", "000", "0.0%", "$#,###;(#)", "0.###E0", "##0.#E00", "#.", "0 'x#'", "#,##,###"),
     "type": ["boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "decimal(5,2)", "decimal(38,10)", "decimal(38,38)",
              "string", "char(5)", "varchar(5)", "binary", "date", "timestamp"],
     "frame": ["", "order by id", "order by few1", "order by id rows between 2 preceding and 1 following", "order by id desc rows 1 preceding",

@@ -109,6 +109,16 @@ func ParseLegacy(id string) *time.Location {
 	return time.UTC
 }
 
+// LegacyAt returns the rules that java.util.TimeZone has for a zone at an instant. It knows no history before 1900,
+// and takes the zone's present standard time for all of it.
+func LegacyAt(instant int64, zone *time.Location) *time.Location {
+	const year1900, aJanuary, aJuly = -2208988800, 2114380800, 2130019200
+	if instant >= year1900 || zone == time.UTC {
+		return zone
+	}
+	return time.FixedZone(zone.String(), int(min(Offset(aJanuary, zone), Offset(aJuly, zone))))
+}
+
 // System returns the machine's zone under its own name, where time.Local is only called "Local".
 var System = sync.OnceValue(func() *time.Location {
 	name, set := os.LookupEnv("TZ")

@@ -58,7 +58,7 @@ func isoForm(count int) offsetForm {
 
 // Append appends an instant as the zone's clocks show it. It always reports true.
 func (p *Legacy) Append(dst []byte, instant batch.Time, zone *time.Location) ([]byte, bool) {
-	m := momentOf(instant, zone, !p.Proleptic)
+	m := momentOf(instant, timezone.LegacyAt(instant.Seconds, zone), !p.Proleptic)
 	for i := range p.pieces {
 		switch piece := &p.pieces[i]; {
 		case piece.letter == 0:
@@ -171,6 +171,7 @@ func (r *reading) legacyInstant(zone *time.Location) batch.Time {
 		t.Seconds -= r.values[zoneOffset]
 		return t
 	}
+	zone = timezone.LegacyAt(t.Seconds, zone)
 	// Unlike java.time, the old calendar takes the later of two instants at which the clocks agree.
 	earlier := timezone.Instant(t.Seconds, zone)
 	later := t.Seconds - timezone.Offset(earlier+convert.SecondsPerDay, zone)

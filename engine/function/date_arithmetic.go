@@ -76,12 +76,7 @@ func readingDate(c *Call, b Binding, rest ...types.T) Binding {
 	return b
 }
 
-func bindToDate(c *Call) (Binding, error) {
-	if c.Args[0].IsText() {
-		return Binding{Params: []types.T{types.String}, Result: types.Date, Kernel: monadic(convert.ParseDate)}, nil
-	}
-	return Cast(types.Date, types.Date, c.Env)
-}
+func bindToDate(c *Call) (Binding, error) { return Cast(types.Date, types.Date, c.Env) }
 
 func bindDateShift(symbol string, sign int64) func(*Call) (Binding, error) {
 	start := param{wants: momentParam.wants, accepts: func(t types.T) bool { return momentParam.accepts(t) && t.Kind != types.KindTimestampTZ }}

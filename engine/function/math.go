@@ -104,7 +104,7 @@ func bindAbs(c *Call) (Binding, error) {
 }
 
 func bindSign(c *Call) (Binding, error) {
-	if t := c.Args[0]; t.Kind == types.KindDecimal {
+	if t := c.Args[0]; t.Kind == types.KindDecimal || t.IsVoid() {
 		return Binding{Params: c.Args, Result: types.Int, DuckDB: "sign($1)"}, nil
 	}
 	return Binding{Result: types.Double, DuckDB: "CASE WHEN isnan($1) THEN -1 ELSE sign($1) END"}, nil

@@ -88,6 +88,10 @@ func bindFormatNumber(c *Call) (Binding, error) {
 		}
 		return numberpattern.Grouped(int(places.Ints[row])), nil
 	}
+	if places, ok := c.literalInt(1); ok && places < 0 && c.Const(0) != nil {
+		_, err := patternOf(c.Const(1), 0)
+		return Binding{}, wrongArguments("%v", err)
+	}
 	if c.Args[1].IsText() {
 		if c.Const(1) == nil {
 			return Binding{}, wrongType(1, "Format string passed must be a constant STRING")

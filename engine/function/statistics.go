@@ -57,7 +57,7 @@ func bindVariance(c *Call, sample bool, finish string) Binding {
 		b.Parts[0].Func, divisor = "covar_samp", "nullif($4 - 1, 0)"
 	}
 	variance := "$1"
-	if !c.Distinct {
+	if !c.Distinct && !c.Windowed {
 		b.Parts = append(b.Parts, Part{Func: "sum", Args: "$1 * $1", Type: types.Double}, Part{Func: "sum", Args: "$1", Type: types.Double}, countPart)
 		const squares = "($2 - $3 * $3 / $4)"
 		variance = "CASE WHEN " + squares + " > $2 * 1e-8 THEN " + squares + " / " + divisor + " ELSE $1 END"
