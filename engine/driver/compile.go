@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine/analyzer"
 	"github.com/skepdb/skep/engine/ddl"
 	"github.com/skepdb/skep/engine/function"
@@ -26,6 +27,8 @@ type Options struct {
 	Overlay map[string]string
 	// Log, unless nil, takes the lines of the operation log, from several goroutines at once.
 	Log func(line string)
+	// Edit, unless nil, may change a SQL statement's tree before it is analyzed.
+	Edit func(syntax.Statement)
 }
 
 // Compile checks a statement and plans its work. It changes nothing, and waits for no other statement.
@@ -39,7 +42,7 @@ func (d *Driver) Compile(ctx context.Context, text string, o Options) (*Executio
 		}
 	}
 	d.runtime.remember(x)
-	if err := x.phase(ctx, x.compile); err != nil {
+	if err := x.phase(ctx, func(ctx context.Context) error { return x.compile(ctx, o.Edit) }); err != nil {
 		x.Close()
 		return nil, err
 	}
@@ -47,7 +50,7 @@ func (d *Driver) Compile(ctx context.Context, text string, o Options) (*Executio
 	return x, nil
 }
 
-func (x *Execution) compile(ctx context.Context) (err error) {
+func (x *Execution) compile(ctx context.Context, edit func(syntax.Statement)) (err error) {
 	x.quiet = processor.IsSetting(x.text)
 	isCommand := processor.IsCommand(x.text)
 	if !isCommand {
@@ -68,6 +71,9 @@ func (x *Execution) compile(ctx context.Context) (err error) {
 	}
 	if err := x.timed("Parse", x.parse); err != nil {
 		return err
+	}
+	if edit != nil {
+		edit(x.tree)
 	}
 	return x.timed("Analyze", func() error { return x.analyze(ctx) })
 }
@@ -91,9 +97,23 @@ func (x *Execution) newSession(text string, parameters []syntax.Expr) *task.Sess
 		Text: text, Catalog: d.catalog.With(x.settings), Engine: watchedEngine{d.runtime.engine, &x.progress},
 		Macros: slices.Sorted(maps.Keys(x.macros)), Use: d.use, Log: x.logf, Commit: x.commit,
 	}
-	s.Analyzer = analyzer.New(analyzer.Context{Catalog: s.Catalog, Env: s.Env, Engine: d.runtime.engine, Macros: x.macros, Parameters: parameters})
 	s.Writer = sink.Compiler{Session: s, DirectoryStorage: func(to *syntax.Directory) (*metastore.Storage, error) { return ddl.DirectoryStorage(s, to) }}
+	s.Analyzer = analyzer.New(analyzer.Context{Catalog: tablesAsRead{s.Catalog, s}, Env: s.Env, Engine: d.runtime.engine, Macros: x.macros, Parameters: parameters})
 	return s
+}
+
+// tablesAsRead is the catalog as queries see it.
+type tablesAsRead struct {
+	*catalog.Catalog
+	session *task.Session
+}
+
+func (c tablesAsRead) Table(ctx context.Context, database, name string) (*metastore.Table, error) {
+	t, err := c.Catalog.Table(ctx, database, name)
+	if err != nil {
+		return nil, err
+	}
+	return c.session.AsRead(t)
 }
 
 func (x *Execution) compileTree(ctx context.Context, s *task.Session, tree syntax.Statement) (*task.Statement, error) {

@@ -82,14 +82,20 @@ func (x *Execution) admit(ctx context.Context, t *task.Task) (leave func(), err 
 	if t.Plan == nil || len(plan.Scans(t.Plan)) == 0 {
 		return func() {}, nil
 	}
-	slots := x.driver.runtime.slots
-	if !slots.TryAcquire(1) {
+	r := x.driver.runtime
+	if !r.slots.TryAcquire(1) {
+		r.queued.Add(1)
+		defer r.queued.Add(-1)
 		x.logf("Waiting for one of the engine's slots (%s)", settings.QuerySlots.Name)
-		if x.timed("Queue", func() error { return slots.Acquire(ctx, 1) }) != nil {
+		if x.timed("Queue", func() error { return r.slots.Acquire(ctx, 1) }) != nil {
 			return nil, context.Cause(ctx)
 		}
 	}
-	return sync.OnceFunc(func() { slots.Release(1) }), nil
+	r.admitted.Add(1)
+	return sync.OnceFunc(func() {
+		r.admitted.Add(-1)
+		r.slots.Release(1)
+	}), nil
 }
 
 // commit publishes a write once nobody reads what it changes.

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -31,7 +32,10 @@ type Runtime struct {
 	catalog  *catalog.Catalog
 	engine   *duckdb.Engine
 	hooks    *hook.Hooks
-	slots    *semaphore.Weighted
+
+	slots            *semaphore.Weighted
+	slotCount        int64
+	admitted, queued atomic.Int64
 
 	mu      sync.Mutex
 	running map[*Execution]struct{}
@@ -58,7 +62,7 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 	slots := cmp.Or(max(settings.QuerySlots.Get(values), 0), 2*int64(runtime.GOMAXPROCS(0)))
 	return &Runtime{
 		settings: values, catalog: c.With(values), engine: engine, hooks: hooks,
-		slots: semaphore.NewWeighted(slots), running: map[*Execution]struct{}{},
+		slots: semaphore.NewWeighted(slots), slotCount: slots, running: map[*Execution]struct{}{},
 	}, nil
 }
 

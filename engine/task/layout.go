@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"strings"
 
@@ -16,13 +17,61 @@ import (
 func (s *Session) Layout(t *metastore.Table, storage *metastore.Storage) (format.Layout, error) {
 	layout := format.Layout{
 		InputFormat: storage.InputFormat, OutputFormat: storage.OutputFormat, SerDe: storage.SerDe,
-		Properties: map[string]string{}, Settings: s.Settings, Zone: s.Zone,
+		Properties: map[string]string{"name": t.QualifiedName()}, Settings: s.Settings, Zone: s.Zone, ReadURL: s.readURL,
 	}
 	maps.Copy(layout.Properties, t.Parameters)
 	maps.Copy(layout.Properties, storage.SerDeParameters)
 	var err error
 	layout.Columns, err = Fields(t.Storage.Columns)
 	return layout, err
+}
+
+// maxSchemaFile bounds a file that a table's property names.
+const maxSchemaFile = 16 << 20
+
+func (s *Session) readURL(url string) ([]byte, error) {
+	w := s.Catalog.Warehouse()
+	path, err := w.Resolve(url)
+	if err != nil {
+		return nil, err
+	}
+	info, err := w.FS.Stat(path)
+	if err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() || info.Size() > maxSchemaFile {
+		return nil, fmt.Errorf("%s is not a file of at most %d MiB", url, maxSchemaFile>>20)
+	}
+	content, err := w.FS.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(io.NewSectionReader(content, 0, info.Size()))
+}
+
+// AsRead returns a table with the columns that its SerDe gives it, which may not be those of the catalog.
+func (s *Session) AsRead(t *metastore.Table) (*metastore.Table, error) {
+	if t.Type == metastore.View {
+		return t, nil
+	}
+	layout, err := s.Layout(t, t.Storage)
+	if err != nil {
+		return nil, err
+	}
+	fields, comments, err := formats.Columns(layout)
+	if err != nil || types.Struct(fields...).Equal(types.Struct(layout.Columns...)) {
+		return t, err
+	}
+	read := *t
+	read.Storage = t.Storage.Clone()
+	read.Storage.Columns = make([]metastore.Column, len(fields))
+	for i, field := range fields {
+		read.Storage.Columns[i] = metastore.Column{Name: field.Name, Type: field.Type.String()}
+		if i < len(comments) {
+			read.Storage.Columns[i].Comment = comments[i]
+		}
+	}
+	return &read, nil
 }
 
 // Format returns the layout of a storage of the table, and the code that reads and writes it.
