@@ -27,6 +27,7 @@ var (
 	QueryTag        = text("hive.query.tag", "", "A name by which KILL QUERY finds the session's statements.")
 	LockRetries     = number("hive.lock.numretries", 100, "A statement waits for its locks for this many times hive.lock.sleep.between.retries.")
 	LockRetrySleep  = timeSpan("hive.lock.sleep.between.retries", "60s", time.Second, "See hive.lock.numretries. A lock that comes free is granted at once.")
+	Profile         = flag("skep.query.profile", false, "Measure the rows and time of each operator, as EXPLAIN ANALYZE does, for the web page.")
 	LockQueriesOnly = flag("hive.lock.mapred.only.operation", false,
 		"SHOW and DESCRIBE take no locks. A statement that reads files or changes anything always does.")
 )

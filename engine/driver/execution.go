@@ -46,6 +46,7 @@ type Execution struct {
 	killed   bool
 	failure  error
 	timings  []hook.Timing
+	profiles []string
 	releases []func()
 }
 
@@ -69,6 +70,13 @@ func (x *Execution) RowsModified() int64 { return x.modified.Load() }
 
 // Progress estimates the share of the work done, from 0 to 1. Any goroutine may call it.
 func (x *Execution) Progress() float64 { return x.progress.share() }
+
+// Profiles returns, under skep.query.profile, the rows and time of each operator of the plans that have ended.
+func (x *Execution) Profiles() []string {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.profiles
+}
 
 // Wanted, after Run, is closed once another statement waits for this one's locks.
 func (x *Execution) Wanted() <-chan struct{} {

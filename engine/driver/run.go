@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/engine"
+	"github.com/skepdb/skep/engine/explain"
 	"github.com/skepdb/skep/engine/hook"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/scan"
@@ -70,6 +73,13 @@ func (x *Execution) runTask(ctx context.Context, t *task.Task, rows *batch.Reade
 		x.record(stage, start)
 	}()
 	defer hiveerr.Recover(&err)
+	if t.Plan != nil && settings.Profile.Get(x.settings) {
+		ctx = engine.WithProfiler(ctx, func(ran *engine.Operator) {
+			x.mu.Lock()
+			defer x.mu.Unlock()
+			x.profiles = slices.Concat(x.profiles, []string{stage}, explain.Measured(ran))
+		})
+	}
 	if given, err = t.Run(ctx); err != nil {
 		given = nil
 	}

@@ -2,8 +2,11 @@ package explain
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/engine"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/task"
 )
@@ -76,5 +79,24 @@ func (e explanation) addPlan(ctx context.Context, s *stage, d *describer, root p
 		s.SQL, err = e.session.Engine.SQL(root)
 		s.SQL = strings.TrimSpace(s.SQL)
 	}
-	return err
+	if err != nil || !e.has("analyze") {
+		return err
+	}
+	// The rows go nowhere, so explaining a write changes nothing.
+	rows, err := e.session.Engine.Run(engine.WithProfiler(ctx, func(ran *engine.Operator) { s.Run = measured(ran) }), root)
+	if err != nil {
+		return err
+	}
+	return task.Drain(rows, func(*batch.Batch) error { return nil })
 }
+
+func measured(ran *engine.Operator) *operator {
+	o := &operator{Name: fmt.Sprintf("%s: %d rows in %.3f seconds", ran.Name, ran.Rows, ran.Time.Seconds()), Details: ran.Details}
+	for _, input := range ran.Inputs {
+		o.Inputs = append(o.Inputs, measured(input))
+	}
+	return o
+}
+
+// Measured returns the lines in which EXPLAIN ANALYZE shows a plan as the engine ran it.
+func Measured(ran *engine.Operator) []string { return measured(ran).appendLines(nil, "") }
