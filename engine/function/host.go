@@ -14,6 +14,8 @@ type Host interface {
 	ReadFile(location string) ([]byte, error)
 	// Function returns a permanent function or, for the empty database, a temporary one. It is nil if there is none.
 	Function(database, name string) (*Func, error)
+	// TemporaryFunctions returns the names of the session's temporary functions, sorted.
+	TemporaryFunctions() []string
 	// JavaFunction returns the function that a class of Hive's implements.
 	JavaFunction(class string) (*Func, error)
 	// Script returns the stream that passes rows through a TRANSFORM's command.
