@@ -1,6 +1,8 @@
 package duckdb
 
 import (
+	"context"
+
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
@@ -13,15 +15,31 @@ const pipeRows = 1_000_000
 // pipe reads a stream as a table. The stream's input is a query of its own, which starts when the table is first read.
 func (p *printer) pipe(n *plan.Pipe) *block {
 	start := func() (batch.Reader, error) {
-		ctx := p.program.Context()
+		ctx, cancel := context.WithCancel(p.program.Context())
+		var rows batch.Reader
 		input, err := p.engine.Run(ctx, n.Feed())
+		if err == nil {
+			rows, err = n.Stream(ctx, input, len(n.Carried()))
+		}
 		if err != nil {
+			cancel()
 			return nil, err
 		}
-		return n.Stream(ctx, input, len(n.Carried()))
+		return pipeReader{rows, cancel}, nil
 	}
 	return p.table(p.program.AddTable(native.Table{
 		Columns: typesOf(n.Columns()), Rows: pipeRows, Threads: 1,
 		Pieces: 1, Splits: func(int) ([]format.Split, error) { return []format.Split{start}, nil },
 	}), p.names(n.Columns()))
+}
+
+// A pipeReader stops the input's query when it is closed, as a LIMIT above it may do early.
+type pipeReader struct {
+	batch.Reader
+	cancel context.CancelFunc
+}
+
+func (r pipeReader) Close() error {
+	r.cancel()
+	return r.Reader.Close()
 }
