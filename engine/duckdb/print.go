@@ -16,6 +16,7 @@ type printer struct {
 	engine  *Engine
 	program *native.Program
 	scanned *scanProgress
+	mayJoin bool
 	err     error // the first failure; printing goes on, and its text is dropped
 
 	aliases   map[plan.ColumnID]string // the columns that only rename another
@@ -39,6 +40,7 @@ func (p *printer) fail(err error) {
 }
 
 func (p *printer) statement(root plan.Node) (string, error) {
+	p.mayJoin = len(plan.Scans(root)) > 1
 	sql := p.query(root)
 	if len(p.with) > 0 {
 		sql = "WITH " + strings.Join(p.with, ", ") + " " + sql

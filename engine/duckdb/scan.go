@@ -1,7 +1,6 @@
 package duckdb
 
 import (
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -64,25 +63,15 @@ func (p *printer) goScan(n *plan.Scan, files []scanFile, request format.Request)
 		size += file.Size
 	}
 	p.scanned.total += size
-	table := native.Table{Columns: typesOf(n.Columns()), Rows: estimateRows(n, size), Threads: 1, Pieces: len(files)}
+	table := native.Table{Columns: typesOf(n.Columns()), Rows: size, Threads: 1, Pieces: len(files)}
+	if p.mayJoin {
+		table.Rows = estimateRows(files, size)
+	}
 	if size >= minParallelBytes {
 		table.Threads = p.engine.config.Threads
 	}
 	table.Splits = func(i int) ([]format.Split, error) { return p.scanned.splits(n, files[i], request) }
 	return p.program.AddTable(table)
-}
-
-// estimateRows guides the order of joins, and nothing else.
-func estimateRows(n *plan.Scan, size int64) int64 {
-	if n.Table == nil || len(n.Groups) == 0 {
-		return size
-	}
-	rows, _ := strconv.ParseInt(n.Table.Parameters["numRows"], 10, 64)
-	if rows > 0 && n.Table.Parameters["totalSize"] == strconv.FormatInt(size, 10) {
-		return rows
-	}
-	const bytesPerValue = 8
-	return size/int64(bytesPerValue*max(len(n.Groups[0].Layout.Columns), 1)) + 1
 }
 
 // A scanProgress counts the bytes of the files that a statement reads in Go.

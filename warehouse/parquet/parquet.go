@@ -63,6 +63,12 @@ func (*Format) Check(file format.File) error {
 	return err
 }
 
+// CountRows implements format.Counter.
+func (*Format) CountRows(file format.File) (int64, error) {
+	s, err := cachedSummary(file)
+	return s.rows, err
+}
+
 var errDamaged = errors.New("the Parquet data is damaged")
 
 // catch turns a panic into an error, as that is how the Parquet library reports much of what is wrong with a file.
