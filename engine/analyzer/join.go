@@ -67,7 +67,7 @@ func (b *builder) using(join *syntax.Join, left, right []binding) (plan.Expr, []
 		case syntax.RightJoin:
 			column = pair[1]
 		case syntax.FullJoin:
-			column.expr = b.builtin("coalesce", name, pair[0].expr, pair[1].expr)
+			column.ambiguous = true // Hive's * shows the left side's value, which is not what SQL means by the name.
 		default:
 		}
 		column.visibility = merged

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/skepdb/skep/engine/function"
@@ -17,7 +18,7 @@ func orderingOf(q *syntax.Query) []syntax.SortKey {
 	case len(q.OrderBy) > 0:
 		return q.OrderBy
 	case len(q.SortBy) > 0:
-		return q.SortBy
+		return slices.Concat(q.SortBy, ascending(q.DistributeBy))
 	case len(q.ClusterBy) > 0:
 		return ascending(q.ClusterBy)
 	}
@@ -50,14 +51,10 @@ func checkOrderingClauses(q *syntax.Query) {
 }
 
 // ordering analyzes a query's ordering clauses, in which a number may be the position of one of its columns.
+// Beside SORT BY, the keys of DISTRIBUTE BY come last, where they only break ties.
 func (b *builder) ordering(q *syntax.Query, column func(int) plan.Expr, columns int, analyze func(syntax.Expr) plan.Expr) []plan.SortKey {
 	checkOrderingClauses(q)
 	b.checkOrderHasLimit(q)
-	if len(q.SortBy) > 0 {
-		for _, key := range q.DistributeBy {
-			analyze(key)
-		}
-	}
 	byPosition := len(q.OrderBy)+len(q.SortBy) > 0 && (b.enabled(settings.OrderByPosition) || b.enabled(settings.AnyByPosition))
 	return b.sortKeys(orderingOf(q), func(e syntax.Expr) plan.Expr {
 		n, ok := position(e)

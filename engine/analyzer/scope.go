@@ -16,7 +16,7 @@ type binding struct {
 	table, name string
 	expr        plan.Expr
 	visibility  visibility
-	ambiguous   bool // a subquery gave the name to several values
+	ambiguous   bool // the name could mean several values
 }
 
 type visibility uint8
@@ -131,7 +131,7 @@ func (ns *namespace) find(table string, name syntax.Ident) *binding {
 			found = n
 		}
 		if found != nil && found.ambiguous {
-			fail(hiveerr.AmbiguousColumn.At(name.Pos, name.Raw).Because("%s has several columns of that name", found.table))
+			fail(hiveerr.AmbiguousColumn.At(name.Pos, name.Raw).Because("there are several columns of that name"))
 		}
 		if found != nil {
 			return found
