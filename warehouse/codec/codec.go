@@ -5,10 +5,10 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dsnet/compress/bzip2"
 	"github.com/klauspost/compress/gzip"
@@ -33,41 +33,46 @@ type Codec struct {
 	NewReader func(io.Reader) (io.ReadCloser, error)
 	// NewWriter compresses a stream, which closing it ends. It is nil for a codec that is only read.
 	NewWriter func(io.Writer) (io.WriteCloser, error)
+
+	readers, writers sync.Pool // Their tables cost more than a small stream does.
 }
 
 const hadoop = "org.apache.hadoop.io.compress."
 
 var codecs = []*Codec{
-	{hadoop + "DefaultCodec", ".deflate", zlib.NewReader, newZlibWriter},
-	{hadoop + "DeflateCodec", ".deflate", zlib.NewReader, newZlibWriter},
-	{
-		hadoop + "GzipCodec", ".gz",
+	newCodec(hadoop+"DefaultCodec", ".deflate", zlib.NewReader, newZlibWriter),
+	newCodec(hadoop+"DeflateCodec", ".deflate", zlib.NewReader, newZlibWriter),
+	newCodec(hadoop+"GzipCodec", ".gz",
 		func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) },
-		func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil },
-	},
-	{
-		hadoop + "BZip2Codec", ".bz2",
+		func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil }),
+	newCodec(hadoop+"BZip2Codec", ".bz2",
 		func(r io.Reader) (io.ReadCloser, error) { return bzip2.NewReader(r, nil) },
-		func(w io.Writer) (io.WriteCloser, error) { return bzip2.NewWriter(w, nil) },
-	},
-	{
-		hadoop + "ZStandardCodec", ".zst", newZstdReader,
-		func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w, zstd.WithEncoderConcurrency(1)) },
-	},
-	{hadoop + "SnappyCodec", ".snappy", framedReader(Snappy), framedWriter(Snappy)},
-	{hadoop + "Lz4Codec", ".lz4", framedReader(LZ4), framedWriter(LZ4)},
-	{"com.hadoop.compression.lzo.LzoCodec", ".lzo_deflate", framedReader(LZO), nil},
-	{"com.hadoop.compression.lzo.LzopCodec", ".lzo", newLzopReader, nil},
+		func(w io.Writer) (io.WriteCloser, error) { return bzip2.NewWriter(w, nil) }),
+	newCodec(hadoop+"ZStandardCodec", ".zst", newZstdReader, newZstdWriter),
+	newCodec(hadoop+"SnappyCodec", ".snappy", framedReader(Snappy), framedWriter(Snappy)),
+	newCodec(hadoop+"Lz4Codec", ".lz4", framedReader(LZ4), framedWriter(LZ4)),
+	newCodec("com.hadoop.compression.lzo.LzoCodec", ".lzo_deflate", framedReader(LZO), nil),
+	newCodec("com.hadoop.compression.lzo.LzopCodec", ".lzo", newLzopReader, nil),
+}
+
+func newCodec(class, extension string, newReader func(io.Reader) (io.ReadCloser, error), newWriter func(io.Writer) (io.WriteCloser, error)) *Codec {
+	return &Codec{Class: class, Extension: extension, NewReader: newReader, NewWriter: newWriter}
 }
 
 func newZlibWriter(w io.Writer) (io.WriteCloser, error) { return zlib.NewWriter(w), nil }
 
+// A zstdReader decodes on the calling goroutine, so it has nothing to release.
+type zstdReader struct{ *zstd.Decoder }
+
+func (zstdReader) Close() error { return nil }
+
 func newZstdReader(r io.Reader) (io.ReadCloser, error) {
 	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
-	if err != nil {
-		return nil, err
-	}
-	return decoder.IOReadCloser(), nil
+	return zstdReader{decoder}, err
+}
+
+func newZstdWriter(w io.Writer) (io.WriteCloser, error) {
+	return zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
 }
 
 // OfFile returns the codec that a file's extension names, or nil.
@@ -102,26 +107,38 @@ func ForOutput(values settings.Values) (*Codec, error) {
 }
 
 // Expand appends the content of a whole compressed stream to dst.
-func (c *Codec) Expand(dst []byte, stream string) ([]byte, error) {
-	r, err := c.NewReader(strings.NewReader(stream))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Class, err)
+func (c *Codec) Expand(dst []byte, stream string) (_ []byte, err error) {
+	r, _ := c.readers.Get().(io.ReadCloser)
+	switch in := strings.NewReader(stream); used := r.(type) {
+	case zlib.Resetter:
+		err = used.Reset(in, nil)
+	case interface{ Reset(io.Reader) error }:
+		err = used.Reset(in)
+	default:
+		r, err = c.NewReader(in)
 	}
+	if err != nil {
+		return nil, Truncated(err)
+	}
+	defer c.readers.Put(r)
 	out := bytes.NewBuffer(dst)
 	n, err := out.ReadFrom(io.LimitReader(r, MaxBlock+1))
 	if n > MaxBlock {
 		err = ErrTooLarge
 	}
-	return out.Bytes(), errors.Join(err, r.Close())
+	return out.Bytes(), err
 }
 
 // Compress appends data to dst as a whole compressed stream.
-func (c *Codec) Compress(dst, data []byte) ([]byte, error) {
+func (c *Codec) Compress(dst, data []byte) (_ []byte, err error) {
 	out := bytes.NewBuffer(dst)
-	w, err := c.NewWriter(out)
-	if err != nil {
+	w, _ := c.writers.Get().(io.WriteCloser)
+	if used, ok := w.(interface{ Reset(io.Writer) }); ok {
+		used.Reset(out)
+	} else if w, err = c.NewWriter(out); err != nil {
 		return nil, err
 	}
+	defer c.writers.Put(w)
 	_, err = w.Write(data)
 	err = errors.Join(err, w.Close())
 	return out.Bytes(), err

@@ -1,0 +1,97 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/warehouse/format"
+	"github.com/skepdb/skep/warehouse/formattest"
+	"github.com/skepdb/skep/warehouse/serde"
+)
+
+func open(t testing.TB, columns string, options ...string) *Format {
+	t.Helper()
+	layout := formattest.Layout(t, columns, options...)
+	s, err := serde.NewDelimited(layout)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := New(layout, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func compressedBy(codec string) []string {
+	return []string{
+		"escape.delim", `\`, "set hive.exec.compress.output", fmt.Sprint(codec != ""),
+		"set mapreduce.output.fileoutputformat.compress.codec", "org.apache.hadoop.io.compress." + codec + "Codec",
+	}
+}
+
+var codecs = []string{"", "Default", "Gzip", "BZip2", "ZStandard", "Snappy", "Lz4"}
+
+func TestWhatIsWrittenIsRead(t *testing.T) {
+	for seed := range 4 * len(codecs) {
+		g, f := formattest.NewGenerator(seed), open(t, "a:string,b:bigint,c:double,d:timestamp,e:decimal(30,4)", compressedBy(codecs[seed%len(codecs)])...)
+		f.splitSize = 50 + g.Int64N(5000)
+		formattest.RoundTrip(t, f, f.layout, g.Batches(f.layout.Columns, 3000*(seed%4))...)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for _, content := range []string{
+		"id,name\n1,a\n2,\n3,c\n", "id,name\r\n1,a\r\n2,\r\n3,c\r\n", "id,name\r1,a\r2,\r3,c\r", "id,name\n1,a\r\n2,\r3,c", "\uFEFFid,name\n1,a\n2,\n3,c",
+	} {
+		for size := range int64(len(content)) {
+			f := open(t, "id:int,name:string", "field.delim", ",", "skip.header.line.count", "1")
+			f.splitSize = size + 1
+			formattest.Expect(t, f, formattest.File("/a", []byte(content)), formattest.All(f.layout), `1|"a"`, `2|""`, `3|"c"`)
+		}
+	}
+	f := open(t, "id:int")
+	formattest.Expect(t, f, formattest.File("/a", []byte("\uFEFF1\n22\r\n3")), format.Request{Columns: []int{0}, Offsets: true}, "1|0", "22|5", "3|9")
+	formattest.Expect(t, f, formattest.File("/a.gz", nil), formattest.All(f.layout))
+}
+
+func TestLongLinesAndFooters(t *testing.T) {
+	f, long := open(t, "s:string", "skip.footer.line.count", "3000"), strings.Repeat("x", 3*bufferSize)
+	content := long + "\nshort\n" + strings.Repeat(strings.Repeat("f", 200)+"\n", 3000)
+	formattest.Expect(t, f, formattest.File("/a", []byte(content)), formattest.All(f.layout), `"`+long+`"`, `"short"`)
+}
+
+func TestATruncatedFileIsAnError(t *testing.T) {
+	for _, codec := range codecs[1:] {
+		f := open(t, "s:string", compressedBy(codec)...)
+		file, err := formattest.Write(f, batch.New(f.layout.Columns, 100))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for file.Size--; file.Size > 0; file.Size-- {
+			if _, err := formattest.Read(f, file, formattest.All(f.layout)); err == nil || !strings.Contains(err.Error(), file.Path) {
+				t.Errorf("%s cut to %d bytes: %v", codec, file.Size, err)
+			}
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	extensions := []string{"", ".deflate", ".gz", ".bz2", ".zst", ".snappy", ".lz4", ".lzo", ".lzo_deflate"}
+	for i, codec := range codecs {
+		text := open(f, "a:string,b:int", compressedBy(codec)...)
+		file, err := formattest.Write(text, formattest.NewGenerator(i).Batches(text.layout.Columns, 5)...)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(formattest.Bytes(f, file), uint8(i))
+	}
+	f.Add([]byte("\x89LZO\x00\r\n\x1a\n\x10\x40\x20\x80\x09\x40\x01\x05"+strings.Repeat("\x00", 21)+"\x00\x00\x00\x02\x00\x00\x00\x02a\n\x00\x00\x00\x00"), uint8(7))
+	f.Fuzz(func(t *testing.T, data []byte, codec uint8) {
+		text := open(t, "a:string,b:int")
+		text.splitSize = 16
+		formattest.Survive(t, text, text.layout, formattest.File("/fuzz"+extensions[int(codec)%len(extensions)], data))
+	})
+}
