@@ -8,6 +8,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/skepdb/skep/auth/kerberos"
@@ -36,6 +37,8 @@ type Authenticator struct {
 	Proxies map[string][]string
 	// Exposed says that others may read the connection, so that cookies and the like must not travel on it.
 	Exposed bool
+	// AnyHost turns CheckHost off, for an open server that goes by names it does not know, as in a container.
+	AnyHost bool
 
 	cookies cookieJar
 	turns   turns
@@ -67,22 +70,28 @@ func (a *Authenticator) checkPassword(ctx context.Context, peer, user, password 
 		return Identity{}, errors.New("the user name or the password is empty, or the server takes no passwords")
 	}
 	defer a.turns.take(hostOf(peer) + " " + foldName(user))()
-	var failures []error
+	var causes []error
 	for _, checker := range a.Passwords {
 		name, err := checker.CheckPassword(ctx, user, password)
 		if err == nil {
 			return Identity{User: name, Method: Password}, nil
 		}
-		failures = append(failures, err)
+		causes = append(causes, err)
 	}
 	select {
 	case <-time.After(failureDelay):
 	case <-ctx.Done():
 	}
-	return Identity{}, fmt.Errorf("user %.100q: %w", user, errors.Join(failures...))
+	return Identity{}, fmt.Errorf("user %.100q: %w", user, errors.Join(causes...))
 }
 
+var failures atomic.Int64
+
+// FailedLogins returns how many logins the process has refused.
+func FailedLogins() int64 { return failures.Load() }
+
 func refuse(peer string, cause error) error {
+	failures.Add(1)
 	slog.Warn("login failed", "peer", hostOf(peer), "cause", cause)
 	return errRefused
 }

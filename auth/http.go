@@ -5,6 +5,9 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -17,6 +20,18 @@ const (
 	cookieName     = "hive.server2.auth"
 	cookieLifetime = 15 * time.Minute // how long a login is trusted without being checked again
 )
+
+// CheckHost refuses a request for a name that may be a web page's own, which DNS has been made to lead here.
+// With authentication any name will do, since a browser keeps credentials by name.
+func (a *Authenticator) CheckHost(r *http.Request) error {
+	host := (&url.URL{Host: r.Host}).Hostname()
+	_, notAddress := netip.ParseAddr(host)
+	own, _ := os.Hostname()
+	if a.Required() || a.AnyHost || notAddress == nil || strings.EqualFold(host, "localhost") || strings.EqualFold(host, own) {
+		return nil
+	}
+	return errors.New("Without authentication, the Host must be an address or this machine's name")
+}
 
 // AuthenticateHTTP returns a request's caller, and sets the headers of the reply or of the refusal.
 func (a *Authenticator) AuthenticateHTTP(w http.ResponseWriter, r *http.Request) (Identity, error) {
@@ -57,10 +72,10 @@ func (a *Authenticator) checkHeaders(w http.ResponseWriter, r *http.Request) (Id
 		return remembered, nil
 	case basic:
 		id, err := a.checkPassword(r.Context(), r.RemoteAddr, user, password)
-		return id, a.remember(w, id, err)
+		return id, a.remember(w, r, id, err)
 	case strings.EqualFold(scheme, "Negotiate") && a.Kerberos != nil:
 		id, err := a.negotiate(w, credentials)
-		return id, a.remember(w, id, err)
+		return id, a.remember(w, r, id, err)
 	// These two are quick to check, and a cookie would outlive their end.
 	case strings.EqualFold(scheme, "Bearer") && a.JWT != nil:
 		return a.JWT.verify(r.Context(), credentials)
@@ -87,11 +102,11 @@ func (a *Authenticator) negotiate(w http.ResponseWriter, credentials string) (Id
 }
 
 // remember gives a cookie for a login that succeeded.
-func (a *Authenticator) remember(w http.ResponseWriter, id Identity, loginErr error) error {
+func (a *Authenticator) remember(w http.ResponseWriter, r *http.Request, id Identity, loginErr error) error {
 	if loginErr != nil || a.Exposed {
 		return loginErr
 	}
-	return a.cookies.write(w, id)
+	return a.cookies.write(w, id, r.TLS != nil)
 }
 
 // A cookieJar signs cookies with a key that lasts as long as the process.
@@ -110,11 +125,11 @@ func (j *cookieJar) key() []byte {
 	return j.secret
 }
 
-func (j *cookieJar) write(w http.ResponseWriter, id Identity) error {
+func (j *cookieJar) write(w http.ResponseWriter, id Identity, secure bool) error {
 	claims := cookieClaims{jwt.RegisteredClaims{Subject: id.User, ExpiresAt: jwt.NewNumericDate(time.Now().Add(cookieLifetime))}, id.Method}
 	value, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(j.key())
 	if err == nil {
-		http.SetCookie(w, &http.Cookie{Name: cookieName, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		http.SetCookie(w, &http.Cookie{Name: cookieName, Value: value, Path: "/", HttpOnly: true, Secure: secure, SameSite: http.SameSiteStrictMode})
 	}
 	return err
 }

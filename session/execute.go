@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"github.com/skepdb/skep/engine/driver"
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/session/cursor"
 	"github.com/skepdb/skep/settings"
 )
@@ -22,14 +21,16 @@ type Statement struct {
 
 // Execute compiles a statement and starts it. A statement that does not compile leaves no operation.
 func (s *Session) Execute(ctx context.Context, statement Statement) (*Operation, error) {
-	ctx, op, err := s.newOperation(ctx)
-	if err != nil {
+	ctx, op := s.newOperation(ctx)
+	op.describe(statement.Text)
+	if err := s.add(op); err != nil {
 		return nil, err
 	}
 	stopTimer := op.startTimer(statement)
 	if err := guard(ctx, func() error { return op.compile(ctx, statement) }); err != nil {
 		stopTimer()
 		op.finish(err)
+		op.retire(err)
 		close(op.stopped)
 		op.Close()
 		return nil, err
@@ -45,6 +46,7 @@ func (s *Session) Execute(ctx context.Context, statement Statement) (*Operation,
 			op.result.End(err)
 		}
 		finish(err)
+		op.retire(err)
 	}()
 	return op, nil
 }
@@ -84,6 +86,7 @@ func (op *Operation) compile(ctx context.Context, statement Statement) error {
 func (op *Operation) run(ctx context.Context, streaming func()) error {
 	x := op.execution
 	defer x.Close()
+	op.describeCompiled()
 	rows, err := x.Run(ctx)
 	if err != nil || rows == nil {
 		return err
@@ -93,12 +96,7 @@ func (op *Operation) run(ctx context.Context, streaming func()) error {
 
 // guard turns a panic into an error, and the failure of work that was stopped into the reason for stopping it.
 func guard(ctx context.Context, work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("panic in a statement", "panic", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
+	defer hiveerr.Recover(&err)
 	if err = work(); err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

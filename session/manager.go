@@ -42,16 +42,22 @@ func (h Handle) matches(other Handle) bool {
 // A Manager holds the open sessions of a server.
 type Manager struct {
 	runtime *driver.Runtime
+	metrics metrics
 
 	mu         sync.Mutex // also guards each session's operations and times of use
 	sessions   map[[16]byte]*Session
 	operations map[[16]byte]*Operation
+	running    map[*Operation]struct{} // the statements whose work has not ended
+	history    []Query
 	draining   bool
 }
 
 // NewManager returns a manager with no sessions.
 func NewManager(runtime *driver.Runtime) *Manager {
-	return &Manager{runtime: runtime, sessions: map[[16]byte]*Session{}, operations: map[[16]byte]*Operation{}}
+	return &Manager{
+		runtime: runtime, metrics: newMetrics(),
+		sessions: map[[16]byte]*Session{}, operations: map[[16]byte]*Operation{}, running: map[*Operation]struct{}{},
+	}
 }
 
 // Options are what a client asks of a new session.
@@ -65,7 +71,7 @@ type Options struct {
 // Open starts a session that only the caller in ctx can use.
 func (m *Manager) Open(ctx context.Context, o Options) (*Session, error) {
 	s := &Session{
-		Handle: newHandle(), Protocol: o.Protocol, manager: m, owner: auth.Caller(ctx),
+		Handle: newHandle(), Protocol: o.Protocol, User: o.User, opened: time.Now(), manager: m, owner: auth.Caller(ctx),
 		driver: m.runtime.NewDriver(o.User), operations: map[*Operation]struct{}{},
 	}
 	err := s.configure(ctx, o)
@@ -162,7 +168,10 @@ func (m *Manager) busy() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, op := range m.operations {
-		if !isClosed(op.done) || !isClosed(op.Session.gone) && min(time.Since(op.used), time.Since(op.outcome.Completed)) < pause {
+		if !isClosed(op.done) {
+			return true
+		}
+		if !isClosed(op.Session.gone) && min(time.Since(op.used), time.Since(op.outcome.Completed)) < pause {
 			return true
 		}
 	}

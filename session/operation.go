@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/skepdb/skep/batch"
@@ -31,6 +32,10 @@ const (
 	TimedOut
 )
 
+func (s State) String() string {
+	return [...]string{"running", "finished", "failed", "canceled", "timed out"}[s]
+}
+
 // A Status is a state and what is known in it.
 type Status struct {
 	State              State
@@ -49,6 +54,8 @@ type Operation struct {
 	execution *driver.Execution // nil for a question about the catalog
 	result    *cursor.Cursor    // nil without a result set
 
+	query atomic.Pointer[Query] // nil for a question about the catalog
+
 	cancel  context.CancelCauseFunc
 	started time.Time
 	used    time.Time // guarded by the manager's mutex
@@ -59,22 +66,21 @@ type Operation struct {
 	stopped   chan struct{} // closed when all work has ended
 }
 
-func (s *Session) newOperation(ctx context.Context) (context.Context, *Operation, error) {
+func (s *Session) newOperation(ctx context.Context) (context.Context, *Operation) {
 	ctx, cancel := context.WithCancelCause(context.WithoutCancel(ctx)) // It outlives the connection.
-	op := &Operation{
+	return ctx, &Operation{
 		Handle: newHandle(), Session: s, cancel: cancel, started: time.Now(),
 		done: make(chan struct{}), stopped: make(chan struct{}),
 	}
-	return ctx, op, s.add(op)
 }
 
 // Answer returns a finished operation whose result is the rows.
 func (s *Session) Answer(ctx context.Context, columns []types.Field, rows *batch.Batch) (*Operation, error) {
-	_, op, err := s.newOperation(ctx)
+	_, op := s.newOperation(ctx)
 	op.result = cursor.Of(columns, rows)
 	op.finish(nil)
 	close(op.stopped)
-	return op, err
+	return op, s.add(op)
 }
 
 func (op *Operation) finish(err error) {
@@ -138,7 +144,11 @@ func (op *Operation) Fetch(ctx context.Context, page *cursor.Page, fromStart boo
 	case op.result == nil:
 		return errors.New("The statement has no result set")
 	}
-	return op.result.Fetch(ctx, page, fromStart, maxRows)
+	err := op.result.Fetch(ctx, page, fromStart, maxRows)
+	if err == nil {
+		op.Session.manager.metrics.rowsFetched.Add(float64(page.Len))
+	}
+	return err
 }
 
 // FetchLog fills the page with the log's next lines, or its first.

@@ -1,42 +1,73 @@
 package session
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 
+	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/engine/driver"
 	"github.com/skepdb/skep/engine/syntax"
-	"github.com/skepdb/skep/session/cursor"
 )
 
 // RunScript runs statements in a session of their own, up to the first that fails, and drops their results.
-func (m *Manager) RunScript(ctx context.Context, user, script string) error {
-	s, err := m.Open(ctx, Options{User: user})
-	if err != nil {
-		return err
-	}
-	defer s.Close()
+func (m *Manager) RunScript(ctx context.Context, user, script string) (err error) {
+	d := m.runtime.NewDriver(user)
+	defer func() { err = errors.Join(err, d.Close()) }()
 	for i, text := range syntax.Split(strings.TrimPrefix(script, "\ufeff")) {
-		if err := s.runToEnd(ctx, text); err != nil {
+		if err := runDirectly(ctx, d, text, func(*driver.Execution, *batch.Batch) {}); err != nil {
 			return fmt.Errorf("statement %d (%.60s): %w", i+1, strings.Join(strings.Fields(text), " "), err)
 		}
 	}
 	return nil
 }
 
-func (s *Session) runToEnd(ctx context.Context, text string) error {
-	op, err := s.Execute(ctx, Statement{Text: text})
+// A Table is a small result as text. NULL is empty.
+type Table struct {
+	Columns []string
+	Rows    [][]string
+}
+
+// Ask runs one statement for a user, with that user's privileges, outside any session and the history.
+func (m *Manager) Ask(ctx context.Context, user, text string) (table Table, err error) {
+	d := m.runtime.NewDriver(user)
+	err = runDirectly(ctx, d, text, func(x *driver.Execution, b *batch.Batch) {
+		for _, column := range x.Columns()[len(table.Columns):] {
+			table.Columns = append(table.Columns, column.Name)
+		}
+		for row := range b.Len {
+			cells := make([]string, len(b.Columns))
+			for i, column := range b.Columns {
+				if !column.IsNull(row) {
+					cells[i] = string(convert.AppendText(nil, column, row, x.Zone()))
+				}
+			}
+			table.Rows = append(table.Rows, cells)
+		}
+	})
+	return table, errors.Join(err, d.Close())
+}
+
+func runDirectly(ctx context.Context, d *driver.Driver, text string, visit func(*driver.Execution, *batch.Batch)) error {
+	x, err := d.Compile(ctx, text, driver.Options{})
 	if err != nil {
 		return err
 	}
-	defer op.Close()
-	if err := cmp.Or(op.Wait(ctx).Err, ctx.Err()); err != nil || op.result == nil {
+	defer x.Close()
+	rows, err := x.Run(ctx)
+	if err != nil || rows == nil {
 		return err
 	}
-	for page := new(cursor.Page); ; {
-		if err := op.Fetch(ctx, page, false, 10000); err != nil || page.Len == 0 {
-			return err
+	for {
+		b, err := rows.Next()
+		if errors.Is(err, io.EOF) {
+			return rows.Close()
+		} else if err != nil {
+			return errors.Join(err, rows.Close())
 		}
+		visit(x, b)
 	}
 }

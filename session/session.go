@@ -18,15 +18,18 @@ import (
 type Session struct {
 	Handle   Handle
 	Protocol int
+	User     string // the owner, or one whom the owner acts for
 
+	opened  time.Time
 	manager *Manager
 	owner   auth.Identity
 	driver  *driver.Driver
 
 	// The manager's mutex guards the rest.
 	operations map[*Operation]struct{} // nil once closed
-	used       time.Time
-	gone       <-chan struct{} // closed when the socket of the last use is
+	used       time.Time               // by a client
+	worked     time.Time               // when a statement was last seen running
+	gone       <-chan struct{}         // closed when the socket of the last use is
 }
 
 func (s *Session) configure(ctx context.Context, o Options) error {
@@ -66,6 +69,9 @@ func (s *Session) add(op *Operation) error {
 	}
 	op.used = time.Now()
 	s.operations[op], s.manager.operations[op.Handle.ID] = struct{}{}, op
+	if op.query.Load() != nil {
+		s.manager.running[op] = struct{}{}
+	}
 	return nil
 }
 
@@ -117,13 +123,13 @@ func (s *Session) idle(now time.Time, values settings.Values) (session bool, ope
 	defer s.manager.mu.Unlock()
 	for op := range s.operations {
 		if !isClosed(op.done) {
-			op.used, s.used = now, now
+			op.used, s.worked = now, now
 		} else if longer(op.used, settings.IdleOperationTimeout) {
 			operations = append(operations, op)
 		}
 	}
 	abandoned := isClosed(s.gone) && longer(s.used, settings.DisconnectedSessionTimeout)
-	return abandoned || longer(s.used, settings.IdleSessionTimeout), operations
+	return abandoned || longer(s.used, settings.IdleSessionTimeout) && longer(s.worked, settings.IdleSessionTimeout), operations
 }
 
 func isClosed(signal <-chan struct{}) bool {

@@ -7,7 +7,7 @@ var (
 	IdleSessionTimeout = timeSpan("hive.server2.idle.session.timeout", "4h", time.Millisecond,
 		"Close a session that has been unused, with nothing running, for this long. 0 is never.")
 	DisconnectedSessionTimeout = timeSpan("skep.disconnected.session.timeout", "15m", time.Millisecond,
-		"The same, once the socket that the session was last used from has closed. 0 is never.")
+		"Close an unused session, even with a statement running, this long after its last use if that use's socket has closed. 0 is never.")
 	IdleOperationTimeout = timeSpan("hive.server2.idle.operation.timeout", "2h", time.Millisecond,
 		"Close a finished operation that has been unused for this long. 0 is never.")
 	SessionCheckInterval = restricted(timeSpan("hive.server2.session.check.interval", "1m", time.Millisecond,

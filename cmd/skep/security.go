@@ -78,6 +78,7 @@ func (f *securityFlags) load(ctx context.Context, host net.IP) (s security, err 
 	if s.auth, err = f.authenticator(ctx); err != nil {
 		return s, err
 	}
+	s.auth.AnyHost = f.insecure
 	if host.IsLoopback() || f.insecure {
 		return s, nil
 	}

@@ -71,9 +71,11 @@ func runServe(ctx context.Context, args []string) (err error) {
 	if err := f.parse(args); err != nil {
 		return err
 	}
-	if err := f.log.apply(); err != nil {
+	flushLog, err := f.log.apply()
+	if err != nil {
 		return err
 	}
+	defer flushLog()
 	s := &server{ready: make(chan struct{})}
 	if s.host, err = net.ResolveIPAddr("ip", f.host); err != nil {
 		return fmt.Errorf("--host: %w", err)
@@ -129,6 +131,10 @@ func (s *server) run(stopping context.Context, f *serveFlags) error {
 		if err := s.runScript(stopping, script); err != nil {
 			return err
 		}
+	}
+	// skep sql finds the server that holds a data directory by this file.
+	if err := os.WriteFile(filepath.Join(s.runtime.Catalog().ScratchDir(), "server.url"), []byte(s.jdbcURL(l)), 0o600); err != nil {
+		return err
 	}
 	close(s.ready)
 	slog.Info("started", "version", version(), "data", f.data.dir, "address", l.Addr())
@@ -186,12 +192,16 @@ func (s *server) runScript(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	name := strconv.Itoa(os.Getuid())
-	if operator, err := user.Current(); err == nil { // In a container, it may have no name.
-		name = operator.Username
-	}
-	if err := s.sessions.RunScript(ctx, name, string(script)); err != nil {
+	if err := s.sessions.RunScript(ctx, operatorName(), string(script)); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+// operatorName returns the user who runs the process. In a container, that may be only a number.
+func operatorName() string {
+	if operator, err := user.Current(); err == nil {
+		return operator.Username
+	}
+	return strconv.Itoa(os.Getuid())
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // call answers one request. An error means that the stream is no longer usable.
-func (s *Server) call(ctx context.Context, t *transport, p thrift.TProtocol, refusal error) (err error) {
+func (s *Server) call(ctx context.Context, t *transport, in, p thrift.TProtocol, refusal error) (err error) {
 	t.budget = MaxMessageBytes
 	name, kind, sequence, err := p.ReadMessageBegin(ctx)
 	if err != nil {
@@ -44,7 +44,7 @@ func (s *Server) call(ctx context.Context, t *transport, p thrift.TProtocol, ref
 			err = errors.Join(fmt.Errorf("panic: %v", cause), raise(thrift.INTERNAL_ERROR, "Internal error processing "+name))
 		}
 	}()
-	if usable, failure := function.Process(ctx, sequence, p, p); !usable {
+	if usable, failure := function.Process(ctx, sequence, in, p); !usable {
 		return failure
 	}
 	return nil

@@ -8,9 +8,6 @@ import (
 	"mime"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"os"
 	"strconv"
 	"strings"
 
@@ -73,7 +70,7 @@ func (s *Server) serveRequest(ctx context.Context, w http.ResponseWriter, r *htt
 	})}
 	protocol, err := t.protocol()
 	if err == nil {
-		err = s.call(auth.WithIdentity(ctx, id), t, protocol, nil)
+		err = s.call(auth.WithIdentity(ctx, id), t, protocol, protocol, nil)
 	}
 	if err != nil && !replied {
 		http.Error(w, "The request is not a Thrift call", http.StatusBadRequest)
@@ -86,7 +83,7 @@ func (f writerFunc) Write(b []byte) (int, error) { return f(b) }
 
 // checkRequest keeps web pages out: a browser says where a request comes from, cannot send Thrift's media type to
 // another site without asking first, and names the page's own host when DNS has been made to lead that here.
-func (s *Server) checkRequest(r *http.Request) (int, error) {
+func (s *Server) checkRequest(r *http.Request) (refusalCode int, _ error) {
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	switch {
 	case r.Method != http.MethodPost:
@@ -95,17 +92,8 @@ func (s *Server) checkRequest(r *http.Request) (int, error) {
 		return http.StatusForbidden, errors.New("Requests from web pages are refused")
 	case mediaType != thriftMediaType && !strings.HasPrefix(mediaType, "application/vnd.apache.thrift."):
 		return http.StatusUnsupportedMediaType, errors.New("The Content-Type must be " + thriftMediaType)
-	case !s.Auth.Required() && !isOwnName(r.Host):
-		return http.StatusForbidden, errors.New("Without authentication, the Host must be an address or this machine's name")
 	case r.ContentLength > MaxMessageBytes:
 		return http.StatusRequestEntityTooLarge, errMessageTooLarge
 	}
-	return http.StatusOK, nil
-}
-
-func isOwnName(hostAndPort string) bool {
-	host := (&url.URL{Host: hostAndPort}).Hostname()
-	_, notAddress := netip.ParseAddr(host)
-	own, _ := os.Hostname()
-	return notAddress == nil || strings.EqualFold(host, "localhost") || strings.EqualFold(host, own)
+	return http.StatusForbidden, s.Auth.CheckHost(r)
 }

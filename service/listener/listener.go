@@ -29,6 +29,7 @@ const (
 	stallTimeout     = 15 * time.Second // of silence within a request
 	messageTimeout   = 5 * time.Minute  // to send a request over HTTP, or to take a reply
 	lingerTimeout    = 2 * time.Second
+	watchDelay       = 200 * time.Millisecond // a shorter call is not worth a goroutine that looks for a disconnect
 )
 
 func init() {
@@ -137,6 +138,8 @@ func isProtocolMark(b byte) bool { return b == thrift.VERSION_1>>24 || b == thri
 
 // serveCalls answers the calls of a socket client. Given a refusal, it answers the first call with that.
 func (s *Server) serveCalls(ctx context.Context, p *peer, t *transport, refusal error) error {
+	ctx, p.disconnected = context.WithCancel(ctx)
+	defer p.disconnected()
 	var protocol thrift.TProtocol
 	for {
 		if refusal == nil {
@@ -150,7 +153,7 @@ func (s *Server) serveCalls(ctx context.Context, p *peer, t *transport, refusal 
 				return err
 			}
 		}
-		if err := s.call(ctx, t, protocol, refusal); err != nil {
+		if err := s.call(ctx, t, watchedInput{protocol, p}, protocol, refusal); err != nil {
 			return err
 		}
 	}

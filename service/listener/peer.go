@@ -2,8 +2,11 @@ package listener
 
 import (
 	"bufio"
+	"context"
 	"net"
 	"time"
+
+	"github.com/apache/thrift/lib/go/thrift"
 )
 
 // A peer is a connection whose next bytes can be looked at before they are read.
@@ -11,10 +14,14 @@ type peer struct {
 	net.Conn
 	in        *bufio.Reader
 	inRequest bool
+
+	disconnected func()      // ends the context of calls
+	watcher      *time.Timer // unless nil, starts or has started awaiting the next request
+	watched      chan error
 }
 
 func newPeer(conn net.Conn) *peer {
-	p := &peer{Conn: conn}
+	p := &peer{Conn: conn, watched: make(chan error, 1)}
 	p.in = bufio.NewReader(readerFunc(func(b []byte) (int, error) {
 		if p.inRequest {
 			_ = conn.SetReadDeadline(time.Now().Add(stallTimeout))
@@ -38,9 +45,42 @@ func (p *peer) Write(b []byte) (int, error) {
 
 // awaitRequest lets a client be idle between calls for as long as it likes, but not within one.
 func (p *peer) awaitRequest(t *transport) error {
+	watcher := p.watcher
+	if p.watcher = nil; watcher != nil && !watcher.Stop() {
+		return <-p.watched
+	}
 	if t.in.Buffered() > 0 {
 		return nil
 	}
+	return p.awaitByte()
+}
+
+// watch notices a client that leaves during a long call. The call must have read all of its request.
+func (p *peer) watch() {
+	if p.watcher != nil {
+		return
+	}
+	p.watcher = time.AfterFunc(watchDelay, func() {
+		err := p.awaitByte()
+		if err != nil {
+			p.disconnected()
+		}
+		p.watched <- err
+	})
+}
+
+// A watchedInput starts its peer's watch at the end of each request.
+type watchedInput struct {
+	thrift.TProtocol
+	peer *peer
+}
+
+func (w watchedInput) ReadMessageEnd(ctx context.Context) error {
+	w.peer.watch()
+	return w.TProtocol.ReadMessageEnd(ctx)
+}
+
+func (p *peer) awaitByte() error {
 	p.inRequest = false
 	_ = p.SetReadDeadline(time.Time{})
 	_, err := p.in.Peek(1)
