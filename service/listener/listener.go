@@ -82,7 +82,7 @@ func (s *Server) serveConnection(serving context.Context, conn net.Conn) {
 	slog.Debug("connection dropped", "peer", conn.RemoteAddr(), "cause", err)
 	// Closing with input unread resets the connection, and the client would lose our last words.
 	if netErr, ok := errors.AsType[net.Error](err); !ok || !netErr.Timeout() {
-		_ = conn.SetDeadline(time.Now().Add(lingerTimeout))
+		defer time.AfterFunc(lingerTimeout, cancel).Stop()
 		_, _ = io.Copy(io.Discard, conn)
 	}
 }
@@ -140,6 +140,7 @@ func isProtocolMark(b byte) bool { return b == thrift.VERSION_1>>24 || b == thri
 func (s *Server) serveCalls(ctx context.Context, p *peer, t *transport, refusal error) error {
 	ctx, p.disconnected = context.WithCancel(ctx)
 	defer p.disconnected()
+	defer p.stopWatch()
 	var protocol thrift.TProtocol
 	for {
 		if refusal == nil {

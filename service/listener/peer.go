@@ -45,8 +45,7 @@ func (p *peer) Write(b []byte) (int, error) {
 
 // awaitRequest lets a client be idle between calls for as long as it likes, but not within one.
 func (p *peer) awaitRequest(t *transport) error {
-	watcher := p.watcher
-	if p.watcher = nil; watcher != nil && !watcher.Stop() {
+	if started := p.stopWatch(); started {
 		return <-p.watched
 	}
 	if t.in.Buffered() > 0 {
@@ -67,6 +66,12 @@ func (p *peer) watch() {
 		}
 		p.watched <- err
 	})
+}
+
+func (p *peer) stopWatch() (started bool) {
+	started = p.watcher != nil && !p.watcher.Stop()
+	p.watcher = nil
+	return started
 }
 
 // A watchedInput starts its peer's watch at the end of each request.
