@@ -33,6 +33,7 @@ type Query struct {
 	Kind    string // Hive's name, such as QUERY or CREATETABLE
 	Stages  []driver.Stage
 	Timings []hook.Timing
+	Profile string // each operator's rows and time, under skep.query.profile
 	Status
 
 	secret bool // a SET, whose text and error may hold a password
@@ -92,6 +93,7 @@ func (op *Operation) snapshot() Query {
 	q.Status = Status{State: Running, Started: op.started}
 	if q.QueryID != "" { // op.execution is set.
 		q.Timings, q.Progress = op.execution.Timings(), op.execution.Progress()
+		q.Profile = shorten(strings.Join(op.execution.Profiles(), "\n"))
 	}
 	return q
 }

@@ -42,3 +42,9 @@ func (x *Execution) Timings() []hook.Timing {
 
 // IsOperator reports whether a user may see and stop everyone's statements.
 func (r *Runtime) IsOperator(user string) bool { return r.isOperator(user) }
+
+// Slots counts statements that may use the engine at once, that do, and that wait to.
+type Slots struct{ Total, Used, Queued int64 }
+
+// Slots returns the counts as they stand.
+func (r *Runtime) Slots() Slots { return Slots{r.slotCount, r.admitted.Load(), r.queued.Load()} }
