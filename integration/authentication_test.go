@@ -98,7 +98,7 @@ func TestPyHiveLogsInByKerberos(t *testing.T) {
 func (s *server) login(t *testing.T, user, password string, secure *tls.Config) string {
 	config := gohive.NewConnectConfiguration()
 	config.Username, config.Password, config.TLSConfig, config.PollIntervalInMillis = user, password, secure, 1
-	connection, err := gohive.Connect("127.0.0.1:"+strconv.Itoa(s.port), "NONE", config)
+	connection, err := gohive.Connect("127.0.0.1", s.port, "NONE", config)
 	if err != nil {
 		return "refused"
 	}

@@ -92,7 +92,7 @@ func TestGohive(t *testing.T) {
 	for _, way := range [][2]string{{"binary", "NOSASL"}, {"http", "NONE"}} {
 		config := gohive.NewConnectConfiguration()
 		config.TransportMode, config.Username, config.Password = way[0], "ann", "x"
-		other := client{must(gohive.Connect("127.0.0.1:"+strconv.Itoa(s.port), way[1], config))(t)}
+		other := client{must(gohive.Connect("127.0.0.1", s.port, way[1], config))(t)}
 		expectLines(t, other.query(t, "select count(*) from trips"), strconv.Itoa(tripCount))
 		check(t, other.Close())
 	}

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -61,7 +60,7 @@ func (s *server) connect(t testing.TB, user, password string) client {
 	t.Helper()
 	config := gohive.NewConnectConfiguration()
 	config.Username, config.Password, config.PollIntervalInMillis = user, password, 1
-	connection := must(gohive.Connect("127.0.0.1:"+strconv.Itoa(s.port), "NONE", config))(t)
+	connection := must(gohive.Connect("127.0.0.1", s.port, "NONE", config))(t)
 	t.Cleanup(func() { connection.Close() })
 	return client{connection}
 }
