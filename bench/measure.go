@@ -17,8 +17,8 @@ type statement struct {
 	// before runs ahead of each run, and check after the last, to give the rows. Neither is timed.
 	before []string
 	check  string
-	// unordered is set when the statement leaves the order of its rows open.
-	unordered bool
+	// slack is how far its numbers may differ between peers, beyond rounding in the last places.
+	slack float64
 }
 
 // total adds a row with the sum of the statements' best times.
@@ -31,7 +31,7 @@ func (p *peer) total(row string, statements ...statement) {
 }
 
 func (p *peer) best(s statement) result {
-	r := result{value: math.Inf(1), unordered: s.unordered}
+	r := result{value: math.Inf(1), slack: s.slack}
 	for run, start := 0, time.Now(); run < p.runs && time.Since(start) < p.patience && r.err == nil; run++ {
 		if r.err = p.exec(s.before...); r.err == nil {
 			r.value = min(r.value, p.clock(func() { r.rows, r.err = p.query(s.sql) }))

@@ -21,10 +21,11 @@ var peerTitles = map[string]string{skep: "Skep", duckDB: "DuckDB", hive: "Hive",
 
 // A result is one peer's figure for one statement.
 type result struct {
-	value               float64
-	err                 error
-	rows                [][]string
-	answered, unordered bool
+	value    float64
+	err      error
+	rows     [][]string
+	answered bool
+	slack    float64
 }
 
 // A row is a line of the table: the sum of its parts.
@@ -82,7 +83,7 @@ func (r *report) check() {
 				if peer == skep || !ours.answered || !theirs.answered || ours.err != nil || theirs.err != nil {
 					continue
 				}
-				if text := difference(ours.rows, theirs.rows, ours.unordered); text == "" {
+				if text := difference(ours.rows, theirs.rows, ours.slack); text == "" {
 					agreeing++
 				} else {
 					differing++

@@ -10,13 +10,20 @@ import (
 type tpc struct {
 	dataset
 	title string
-	// tied are the queries whose ORDER BY leaves the order of some rows open.
-	tied []string
+	// rounding has the queries that round a quotient, which Hive computes exactly and DuckDB as a double.
+	rounding map[string]float64
 }
 
 var (
 	tpcH  = tpc{dataset: dataset{name: "tpch", generate: calling("dbgen")}, title: "TPC-H"}
-	tpcDS = tpc{dataset: dataset{name: "tpcds", generate: calling("dsdgen")}, title: "TPC-DS"}
+	tpcDS = tpc{dataset: dataset{name: "tpcds", generate: calling("dsdgen")}, title: "TPC-DS", rounding: map[string]float64{"q78": 0.01}}
+)
+
+// portable restates, for every peer, the three things in TPC-H that Hive's grammar lacks.
+var portable = strings.NewReplacer(
+	"count(o_orderkey)\n", "count(o_orderkey) AS c_count\n", "c_orders (c_custkey,\n        c_count)", "c_orders",
+	"GROUP BY\n        supplier_no", "GROUP BY l_suppkey",
+	"c_phone FROM 1 FOR 2", "c_phone, 1, 2",
 )
 
 func calling(generator string) func(float64) []string {
@@ -60,11 +67,11 @@ func (b tpc) queries(p *peer) ([]statement, error) {
 	rows, err := db.query("SELECT query_nr, query FROM " + b.name + "_queries()")
 	statements := make([]statement, len(rows))
 	for i, row := range rows {
-		name, sql := "q"+row[0], strings.TrimRight(row[1], "; \n")
+		name, sql := "q"+row[0], portable.Replace(strings.TrimRight(row[1], "; \n"))
 		if slices.Contains(hiveServers, p.name) {
 			sql = strings.ReplaceAll(sql, `"`, "`")
 		}
-		statements[i] = statement{name: name, sql: sql, unordered: slices.Contains(b.tied, name)}
+		statements[i] = statement{name: name, sql: sql, slack: b.rounding[name]}
 	}
 	return statements, err
 }

@@ -90,17 +90,16 @@ func TestTPCAnswersAreDuckDBs(t *testing.T) {
 func TestAnswersMayDifferOnlyByRounding(t *testing.T) {
 	want := [][]string{{"a", "0.3333333333"}, {null, "100.50"}}
 	for _, c := range []struct {
-		got             [][]string
-		unordered, same bool
+		got  [][]string
+		same bool
 	}{
-		{[][]string{{"a", "0.333333"}, {null, "100.5"}}, false, true},
-		{[][]string{{"a", "0.3333"}, {null, "100.5"}}, false, false},
-		{[][]string{want[1], want[0]}, false, false},
-		{[][]string{want[1], want[0]}, true, true},
-		{[][]string{want[0], {"", "100.5"}}, true, false},
-		{want[:1], true, false},
+		{[][]string{{"a", "0.333333"}, {null, "100.5"}}, true},
+		{[][]string{{"a", "0.3333"}, {null, "100.5"}}, false},
+		{[][]string{want[1], want[0]}, false},
+		{[][]string{want[0], {"", "100.5"}}, false},
+		{want[:1], false},
 	} {
-		if text := difference(c.got, want, c.unordered); (text == "") != c.same {
+		if text := difference(c.got, want, 0); (text == "") != c.same {
 			t.Errorf("%v: %q", c.got, text)
 		}
 	}

@@ -120,7 +120,7 @@ func (e *Engine) SQL(root plan.Node) (string, error) {
 
 // Run compiles the plan. The first Next starts the work.
 func (e *Engine) Run(ctx context.Context, root plan.Node) (engine.Rows, error) {
-	p := newPrinter(e, native.NewProgram())
+	p := newPrinter(e, newProgram(ctx))
 	sql, err := p.statement(root)
 	if err != nil {
 		return nil, err
@@ -138,7 +138,7 @@ func (e *Engine) Run(ctx context.Context, root plan.Node) (engine.Rows, error) {
 
 // Materialize computes a shared subplan into a table, which spills like any other of DuckDB's memory.
 func (e *Engine) Materialize(ctx context.Context, shared *plan.Shared) (release func(), err error) {
-	p := newPrinter(e, native.NewProgram())
+	p := newPrinter(e, newProgram(ctx))
 	sql, err := p.statement(shared.Input)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,9 @@ import (
 // A Program is the Go code that one statement's SQL calls, by number.
 // The zero Program is only for showing SQL: DuckDB cannot find it.
 type Program struct {
+	// Report, unless nil, is given the profile of the statement once it has run to its end.
+	Report func(Profile)
+
 	firstHandle int64
 	callees     []any // *boundKernel or *boundTable
 	functions   map[string]scalarFunction

@@ -66,6 +66,11 @@ func (r *Result) prepare(sql string) error {
 	if err := r.db.registerFunctions(r.conn, r.program); err != nil {
 		return err
 	}
+	if r.program.Report != nil {
+		if err := runScript(r.conn, enableProfiling); err != nil {
+			return err
+		}
+	}
 	if duck.Prepare(r.conn, sql, &r.prepared) != duck.StateSuccess {
 		return r.db.explain(r.program, duck.PrepareError(r.prepared))
 	}
@@ -168,14 +173,16 @@ func (r *Result) finish(err error) {
 	complete := err == io.EOF //nolint:errorlint // fetch never wraps it.
 	if !complete {
 		duck.Interrupt(conn)
+	} else if r.program.Report != nil {
+		r.program.Report(readProfile(duck.GetProfilingInfo(conn)))
 	}
 	duck.DestroyDataChunk(&r.chunk)
 	duck.DestroyResult(&r.stream)
 	duck.DestroyPrepare(&r.prepared)
-	if complete {
+	if complete && r.program.Report == nil {
 		r.db.release(conn)
 	} else {
-		// An abandoned stream keeps its tasks and memory for as long as its connection lives.
+		// An abandoned stream keeps its tasks and memory for as long as its connection lives, and profiling stays on.
 		duck.Disconnect(&conn)
 	}
 	running.Delete(r.program.firstHandle)
