@@ -51,7 +51,7 @@ func (c cast) toFloat() {
 	each(c, in.Ints, out, func(i int64) (float64, bool) { return either(bits == 32, float64(float32(i)), float64(i)), true })
 	each(c, in.Floats, out, narrow)
 	each(c, in.Decimals, out, func(d batch.Int128) (float64, bool) { return DecimalToFloat(d, in.Type.Scale, bits), true })
-	each(c, in.Times, out, func(t batch.Time) (float64, bool) { return narrow(secondsOf(c.instant(t))) })
+	each(c, in.Times, out, func(t batch.Time) (float64, bool) { return narrow(secondsOf(t)) })
 }
 
 func (c cast) toDecimal() {

@@ -16,6 +16,7 @@ const dateLength = len("yyyy-mm-dd")
 type scanner struct {
 	rest   string
 	failed bool
+	cut    bool // a fraction had digits past nanoseconds
 }
 
 func (s *scanner) done() bool { return !s.failed && s.rest == "" }
@@ -79,7 +80,7 @@ func (s *scanner) fraction() (nanos int64) {
 	}
 	var digits string
 	digits, s.rest = cutDigits(s.rest)
-	s.failed = s.failed || digits == ""
+	s.failed, s.cut = s.failed || digits == "", len(digits) > 9
 	for i := range 9 {
 		nanos *= 10
 		if i < len(digits) {
@@ -112,16 +113,20 @@ func ParseDate(s string) (int64, bool) {
 // ParseStrictTimestamp reads only a whole date and time, as Hive's Timestamp.valueOf does for text files.
 func ParseStrictTimestamp(s string) (batch.Time, bool) {
 	in := scanner{rest: Trim(s)}
-	days := in.date(false, 10)
-	var t batch.Time
-	if in.accept(' ') {
-		t = in.clock(1, true)
+	t := in.timestamp()
+	return t, in.done() && !in.cut
+}
+
+func (s *scanner) timestamp() (t batch.Time) {
+	days := s.date(false, 10)
+	if s.accept(' ') {
+		t = s.clock(1, true)
 	} else {
-		in.failed = !in.accept('T') && !in.accept('t') || in.failed
-		t = in.clock(2, false)
+		s.failed = !s.accept('T') && !s.accept('t') || s.failed
+		t = s.clock(2, false)
 	}
 	t.Seconds += days * SecondsPerDay
-	return t, in.done()
+	return t
 }
 
 // ParseTimestamp reads what CAST does. A zone after the time is dropped, a time alone is today's, and a date followed
@@ -129,13 +134,14 @@ func ParseStrictTimestamp(s string) (batch.Time, bool) {
 func ParseTimestamp(s string) (batch.Time, bool) {
 	s = Trim(s)
 	if len(s) != dateLength {
-		if t, ok := ParseStrictTimestamp(s); ok {
+		in := scanner{rest: s}
+		if t := in.timestamp(); in.done() {
 			return t, true
 		}
 		if t, zone, ok := parseZoned(s); ok && zone != nil {
 			return t, true
 		}
-		in := scanner{rest: s}
+		in = scanner{rest: s}
 		if t := in.clock(2, false); in.done() {
 			t.Seconds += FloorDiv(timezone.Wall(time.Now().Unix(), timezone.System()), SecondsPerDay) * SecondsPerDay
 			return t, true

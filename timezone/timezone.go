@@ -116,7 +116,10 @@ func LegacyAt(instant int64, zone *time.Location) *time.Location {
 	if instant >= year1900 || zone == time.UTC {
 		return zone
 	}
-	return time.FixedZone(zone.String(), int(min(Offset(aJanuary, zone), Offset(aJuly, zone))))
+	if Offset(aJuly, zone) < Offset(aJanuary, zone) {
+		return time.FixedZone(time.Unix(aJuly, 0).In(zone).Zone())
+	}
+	return time.FixedZone(time.Unix(aJanuary, 0).In(zone).Zone())
 }
 
 // System returns the machine's zone under its own name, where time.Local is only called "Local".

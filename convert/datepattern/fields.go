@@ -35,7 +35,6 @@ const (
 	alignedWeekOfMonth
 	alignedWeekday
 	halfDay // 0 before noon
-	dayPeriod
 	hour
 	hourFrom1
 	hourOfHalfDay
@@ -139,8 +138,6 @@ func (m *moment) clock(f field) int64 {
 	switch f {
 	case halfDay:
 		return h / 12
-	case dayPeriod:
-		return dayPeriodOf(m.seconds / 60)
 	case hour:
 		return h
 	case hourFrom1:
@@ -166,16 +163,6 @@ func (m *moment) clock(f field) int64 {
 	default:
 		return m.offset
 	}
-}
-
-// dayPeriodOf returns a place in dayPeriodNames.
-func dayPeriodOf(minuteOfDay int64) int64 {
-	for period, end := range [...]int64{1, 6 * 60, 12 * 60, 12*60 + 1, 18 * 60, 21 * 60} {
-		if minuteOfDay < end {
-			return int64(period)
-		}
-	}
-	return 1
 }
 
 // A weekRule says on which day a week starts, and how many of its days a year or month needs to count it as its first.
@@ -205,11 +192,10 @@ type names struct {
 }
 
 var (
-	monthNames     = names{1, strings.Fields("January February March April May June July August September October November December")}
-	weekdayNames   = names{1, strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")}
-	eraNames       = names{0, []string{"BC", "AD"}}
-	halfDayNames   = names{0, []string{"AM", "PM"}}
-	dayPeriodNames = names{0, []string{"midnight", "at night", "in the morning", "noon", "in the afternoon", "in the evening"}}
+	monthNames   = names{1, strings.Fields("January February March April May June July August September October November December")}
+	weekdayNames = names{1, strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")}
+	eraNames     = names{0, []string{"BC", "AD"}}
+	halfDayNames = names{0, []string{"AM", "PM"}}
 )
 
 // cut returns the names shortened to a length.

@@ -107,7 +107,7 @@ func reserveDigits(elements []element) []element {
 // mostLetters says how often each letter may be repeated.
 var mostLetters = map[byte]int{
 	'G': 5, 'u': 19, 'y': 19, 'Y': 19, 'g': 19, 'Q': 5, 'q': 5, 'M': 5, 'L': 5, 'w': 2, 'W': 1, 'd': 2, 'D': 3, 'F': 1,
-	'E': 5, 'e': 5, 'c': 5, 'a': 1, 'B': 5, 'H': 2, 'k': 2, 'K': 2, 'h': 2, 'm': 2, 's': 2, 'S': 9, 'A': 19, 'n': 19, 'N': 19,
+	'E': 5, 'e': 5, 'c': 5, 'a': 1, 'H': 2, 'k': 2, 'K': 2, 'h': 2, 'm': 2, 's': 2, 'S': 9, 'A': 19, 'n': 19, 'N': 19,
 	'V': 2, 'z': 4, 'O': 4, 'X': 5, 'x': 5, 'Z': 5,
 }
 
@@ -161,8 +161,6 @@ func namedElement(letter byte, count int) element {
 		return pick(month, monthNames.cut(3), monthNames, monthNames.cut(1))
 	case 'a':
 		return pick(halfDay, halfDayNames, halfDayNames, halfDayNames)
-	case 'B':
-		return pick(dayPeriod, dayPeriodNames, dayPeriodNames, dayPeriodNames)
 	default:
 		return pick(isoWeekday, weekdayNames.cut(3), weekdayNames, weekdayNames.cut(1))
 	}

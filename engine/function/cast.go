@@ -30,10 +30,22 @@ func Cast(from, to types.T, env *Env) (Binding, error) {
 	b := Binding{Result: to, DuckDB: nativeCast(from, to), Kernel: func(args []*batch.Vector, out *batch.Vector) error {
 		return convert.Vector(args[0], out, env.Zone)
 	}}
-	if from.IsInteger() && to.Kind == types.KindTimestamp && settings.IntTimestampInSeconds.Get(env.Settings) {
+	if (from.IsInteger() || from.Kind == types.KindBoolean) && to.Kind == types.KindTimestamp && settings.IntTimestampInSeconds.Get(env.Settings) {
+		b.Params = []types.T{types.BigInt}
 		b.Kernel = monadic(func(seconds int64) (batch.Time, bool) { return convert.DecimalToTime(convert.Int128(seconds), 0) })
 	}
 	return b, nil
+}
+
+// WrittenCast is Cast where the statement asks for it. That reads a timestamp as a float or double in whole seconds of
+// the session's zone, where an implicit cast takes it as UTC and keeps its fraction.
+func WrittenCast(from, to types.T, env *Env) (Binding, error) {
+	if from.Kind != types.KindTimestamp || !to.IsFloating() {
+		return Cast(from, to, env)
+	}
+	return Binding{Result: to, Kernel: monadic(func(t batch.Time) (float64, bool) {
+		return narrowed(float64(convert.Instant(t, env.Zone).Seconds), to.Kind), true
+	})}, nil
 }
 
 // exactDoubleDigits is how many decimal digits a double always holds.

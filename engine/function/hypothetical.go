@@ -30,7 +30,7 @@ func bindHypothetical(c *Call) (Binding, error) {
 		if order.Descending {
 			less = " > "
 		}
-		if order.NullsFirst {
+		if order.NullsFirst != order.Descending { // Here Hive takes NULLS FIRST to mean that NULL is the smallest value.
 			leadingNull = key
 		}
 		before = "CASE WHEN " + key + " " + nullSafeEqual + " " + value + " THEN " + before +

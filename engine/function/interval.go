@@ -20,6 +20,14 @@ func init() {
 			Doc: "INTERVAL n unit is that many years, months, days, hours, minutes or seconds.",
 		},
 		Func{
+			Name: "interval_year_month", Bind: bindIntervalCast(types.IntervalYearMonth),
+			Doc: "interval_year_month(text) reads 'y-m' as an interval, or is NULL.",
+		},
+		Func{
+			Name: "interval_day_time", Bind: bindIntervalCast(types.IntervalDayTime),
+			Doc: "interval_day_time(text) reads 'd h:m:s.f' as an interval, or is NULL.",
+		},
+		Func{
 			Name: "to_ymi", Doc: "INTERVAL 'y-m' YEAR TO MONTH is an interval of years and months.",
 			Bind: takes(count).then(func(c *Call) (Binding, error) {
 				return intervalOfText(c, types.IntervalYearMonth, convert.ParseYearMonth)
@@ -36,6 +44,12 @@ var (
 	monthsPerUnit  = map[string]int64{"year": 12, "month": 1}
 	secondsPerUnit = map[string]int64{"week": 7 * convert.SecondsPerDay, "day": convert.SecondsPerDay, "hour": 3600, "minute": 60, "second": 1}
 )
+
+func bindIntervalCast(t types.T) func(*Call) (Binding, error) {
+	return takes(textParam.or(paramOfKind("an interval of that kind", t.Kind))).vagueType().then(func(c *Call) (Binding, error) {
+		return Cast(c.Args[0], t, c.Env)
+	})
+}
 
 func bindInterval(c *Call) (Binding, error) {
 	switch unit, _ := c.literalText(1); {

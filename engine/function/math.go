@@ -123,8 +123,12 @@ func factorial(n int64) (int64, bool) {
 func comparedAs(args []types.T) types.T {
 	shared := types.Void
 	for _, arg := range args {
-		var ok bool
-		if shared, ok = ComparisonType(shared, arg); !ok {
+		switch t, ok := ComparisonType(shared, arg); {
+		case ok:
+			shared = t
+		case stringParam.accepts(shared) && stringParam.accepts(arg):
+			shared = types.String
+		default:
 			return types.Double
 		}
 	}

@@ -63,7 +63,22 @@ func bindRound(c *Call, rounding convert.Rounding) (Binding, error) {
 		b.DuckDB = "round($1) + 0" // Hive has no negative zero here.
 	}
 	b.Kernel = roundKernel(t, b.Result, rounding)
+	if !constant && rounding == convert.Down {
+		b.Kernel = zeroForNullPlaces(b.Kernel)
+	}
 	return b, nil
+}
+
+func zeroForNullPlaces(kernel Kernel) Kernel {
+	return func(args []*batch.Vector, out *batch.Vector) error {
+		places := batch.NewVector(types.BigInt, out.Len)
+		for row, n := range args[1].Ints {
+			if !args[1].IsNull(row) {
+				places.Ints[row] = n
+			}
+		}
+		return kernel([]*batch.Vector{args[0], places}, out)
+	}
 }
 
 func roundedType(t types.T, places int, rounding convert.Rounding) types.T {
