@@ -33,12 +33,20 @@ func (c *Catalog) AlterTable(ctx context.Context, database, name string, options
 		}
 		t = t.Clone() // Alter may have put in what its caller still holds, or nil maps.
 		t.ID, t.Version, t.Temporary, t.CreateTime = old.ID, old.Version+1, old.Temporary, old.CreateTime
-		if err := cmp.Or(normalize(t), c.checkAlteration(ctx, old, t)); err != nil {
+		if err := cmp.Or(normalize(t), c.checkAlteration(ctx, old, t), normalizeTransactional(t)); err != nil {
+			return err
+		}
+		if err := ch.convert(ctx, old, t); err != nil {
 			return err
 		}
 		moved, err := ch.relocate(ctx, old, t)
 		if err != nil {
 			return err
+		}
+		if t.Location != old.Location && !moved {
+			if err := ch.adopt(ctx, t, metastore.Writes{}, t.AsPartition()); err != nil {
+				return err
+			}
 		}
 		if err := ch.reviseStatistics(ctx, old, t, moved); err != nil {
 			return err

@@ -47,6 +47,8 @@ type Catalog struct {
 	settings  settings.Values
 	temporary *temporaries // nil outside a session
 	verbatim  bool
+
+	transaction *Transaction
 }
 
 // shared is what all views of a catalog have in common.
@@ -63,6 +65,9 @@ type shared struct {
 
 	locks    lock.Manager
 	explicit explicitLocks
+
+	transactions transactions
+	upkeep       *upkeep
 }
 
 // Open claims a data directory, making it if need be, and undoes whatever a crash left half done.
@@ -71,7 +76,7 @@ func Open(ctx context.Context, config Config) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{shared: &shared{listeners: config.Listeners, scratchDir: filepath.Join(dataDir, "scratch")}}
+	c := &Catalog{shared: &shared{listeners: config.Listeners, scratchDir: filepath.Join(dataDir, "scratch"), upkeep: newUpkeep()}}
 	if c.claim, err = claimDirectory(dataDir); err != nil {
 		return nil, err
 	}
@@ -120,7 +125,7 @@ func (c *Catalog) start(ctx context.Context, dataDir string, config Config) erro
 	if err := errors.Join(os.RemoveAll(c.scratchDir), os.MkdirAll(layout.Temporary, 0o700), warehouse.MkdirAll(fsys, root)); err != nil {
 		return err
 	}
-	return errors.Join(c.ensureDefaultDatabase(ctx), c.restoreLocks(ctx))
+	return errors.Join(c.ensureDefaultDatabase(ctx), c.restoreLocks(ctx), c.restoreTransactions(ctx), c.requeueCompactions(ctx))
 }
 
 // Close ends a session's view, dropping its temporary tables, or else closes the whole catalog.

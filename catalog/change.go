@@ -26,6 +26,8 @@ type change struct {
 	events                []metastore.Event
 	// prunable are folders to remove afterwards if they are empty, in order.
 	prunable []string
+	// afterwards are changes to what is kept in memory, which follow a commit.
+	afterwards []func()
 }
 
 // apply plans a change and commits it.
@@ -68,6 +70,9 @@ func (ch *change) commit() error {
 	}
 	for _, folder := range ch.prunable {
 		_ = ch.warehouse.FS.Remove(folder) // It fails, as it should, if the folder holds anything.
+	}
+	for _, do := range ch.afterwards {
+		do()
 	}
 	if len(ch.temporaryEdits) == 0 {
 		return nil

@@ -28,22 +28,37 @@ func (c *Catalog) checkUnused(ctx context.Context, verb string, tables []*metast
 	return err
 }
 
-// dropUnwritten has the rebuild of a materialized view remove the partitions to which it gives no rows.
-// Those of a transactional one are only emptied, since older snapshots may still read them.
-func (p *publication) dropUnwritten(ctx context.Context, t *metastore.Table, target *Target) error {
-	if t.Type != metastore.MaterializedView || len(t.PartitionKeys) == 0 || !target.options.Overwrite || target.options.Create {
-		return nil
+// unwritten returns the partitions of a materialized view to which its rebuild gives no rows.
+func (t *Target) unwritten(ctx context.Context) ([]string, error) {
+	if t.table == nil || t.table.Type != metastore.MaterializedView || len(t.table.PartitionKeys) == 0 || !t.options.Overwrite || t.options.Create {
+		return nil, nil
 	}
-	names, err := p.PartitionNames(ctx, t, nil)
+	names, err := t.write.catalog.PartitionNames(ctx, t.table, nil)
+	return slices.DeleteFunc(names, func(name string) bool { return t.slots[name] != nil }), err
+}
+
+// includeUnwritten empties such partitions of transactional views, since older snapshots may still read them.
+func (w *Write) includeUnwritten(ctx context.Context) error {
+	for _, target := range w.targets {
+		if !target.isTransactional() {
+			continue
+		}
+		names, err := target.unwritten(ctx)
+		for i := 0; i < len(names) && err == nil; i++ {
+			_, err = target.slot(&metastore.Partition{Values: warehouse.PartitionValues(names[i])})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dropUnwritten drops those of any other view.
+func (p *publication) dropUnwritten(ctx context.Context, t *metastore.Table, target *Target) error {
+	names, err := target.unwritten(ctx)
 	if err != nil {
 		return err
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return target.slots[name] != nil })
-	if !t.IsTransactional() {
-		return p.dropPartitions(ctx, t, names, DropOptions{})
-	}
-	for i := 0; i < len(names) && err == nil; i++ {
-		_, err = target.slot(&metastore.Partition{Values: warehouse.PartitionValues(names[i])})
-	}
-	return err
+	return p.dropPartitions(ctx, t, names, DropOptions{})
 }

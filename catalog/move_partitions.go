@@ -113,6 +113,9 @@ func (c *Catalog) exchangeable(ctx context.Context, from, to *metastore.Table, s
 	if !slices.EqualFunc(from.Storage.Columns, to.Storage.Columns, same) || !slices.EqualFunc(from.PartitionKeys, to.PartitionKeys, same) {
 		return nil, invalid("The tables have different schemas. Their partitions cannot be exchanged.")
 	}
+	if from.IsTransactional() || to.IsTransactional() {
+		return nil, invalid("Exchange partition is not allowed with transactional tables.")
+	}
 	if from.Temporary != to.Temporary {
 		return nil, invalid("Exchanging partitions between temporary and non-temporary tables is not supported.")
 	}

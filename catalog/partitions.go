@@ -157,7 +157,7 @@ func (ch *change) addPartitions(ctx context.Context, t *metastore.Table, templat
 	if t.Location == "" {
 		return added, nil
 	}
-	return added, ch.establishPartitions(t, added)
+	return added, cmp.Or(ch.establishPartitions(t, added), ch.adopt(ctx, t, metastore.Writes{}, added...))
 }
 
 func setOf(names []string) map[string]bool {
@@ -206,7 +206,7 @@ func (c *Catalog) AlterPartitions(ctx context.Context, t *metastore.Table, names
 		}
 		ch.announceTable("ALTER_PARTITION", t, partitionNames(partitions)...)
 		ch.edit(t, func(tx *metastore.Tx) { tx.PutPartitions(t, partitions) })
-		return nil
+		return ch.adopt(ctx, t, metastore.Writes{}, partitions...)
 	})
 }
 
@@ -233,6 +233,9 @@ func (c *Catalog) DropPartitions(ctx context.Context, t *metastore.Table, names 
 // RepairPartitions adds and drops partitions as one change, and touches no file.
 func (c *Catalog) RepairPartitions(ctx context.Context, t *metastore.Table, add []*metastore.Partition, drop []string) error {
 	return c.applyTo(ctx, t, func(ch *change, t *metastore.Table) error {
+		if err := ch.repairWrites(ctx, t, add); err != nil {
+			return err
+		}
 		_, err := ch.addPartitions(ctx, t, add, true)
 		return cmp.Or(err, ch.dropPartitions(ctx, t, drop, DropOptions{KeepData: true}))
 	})

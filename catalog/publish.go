@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -20,7 +19,10 @@ func (w *Write) Commit(ctx context.Context) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.ended {
-		return errors.New("the write has ended")
+		return errEnded
+	}
+	if err := cmp.Or(w.includeUnwritten(ctx), w.placeInDeltas()); err != nil {
+		return err
 	}
 	paths := make([]string, len(w.files))
 	for i, f := range w.files {
@@ -57,6 +59,8 @@ type folder struct {
 	subfolders []string
 	// replace empties the folder first, except of hidden files unless replaceHidden is set too.
 	replace, replaceHidden bool
+	// versioned is a transactional table's folder, from which only the cleaner removes anything.
+	versioned bool
 	// owners are the parameters of the tables and partitions that are kept here.
 	owners []map[string]string
 }
@@ -78,7 +82,7 @@ func (p *publication) plan(ctx context.Context, w *Write) error {
 			return err
 		}
 	}
-	return nil
+	return p.commitWrites(w)
 }
 
 func (p *publication) addFolder(path string, target *Target, s *slot, owner map[string]string) {
@@ -87,9 +91,9 @@ func (p *publication) addFolder(path string, target *Target, s *slot, owner map[
 		f = &folder{path: path, home: s.home}
 		p.folders[path] = f
 	}
-	f.files, f.subfolders = append(f.files, s.files...), append(f.subfolders, target.folders...)
+	f.files, f.subfolders = append(f.files, s.files...), append(f.subfolders, s.folders...)
 	f.replace, f.replaceHidden = f.replace || target.options.Overwrite, f.replaceHidden || target.table == nil
-	if owner != nil {
+	if f.versioned = target.isTransactional(); owner != nil && !target.options.Compact {
 		f.owners = append(f.owners, owner)
 	}
 }
@@ -128,7 +132,7 @@ func (p *publication) addTarget(ctx context.Context, target *Target) error {
 		return err
 	}
 	s := &site{table: t.Table, path: target.path}
-	replacing := target.options.Overwrite && !target.options.Create
+	replacing := target.options.Overwrite && !target.options.Create && !t.IsTransactional()
 	if replacing {
 		if s, err = p.siteOf(ctx, t.Table, names); err != nil {
 			return err
@@ -151,12 +155,20 @@ func (p *publication) addTarget(ctx context.Context, target *Target) error {
 		if partition != nil {
 			owner = partition.Parameters
 		}
-		if !t.Temporary {
+		if !t.Temporary && !target.options.Compact {
 			p.touch(owner)
 		}
 		p.addFolder(path, target, target.slots[name], owner)
 	}
 	return nil
+}
+
+// event returns the type of event by which a change to existing rows is announced.
+func (t *Target) event() string {
+	if t.options.Compact {
+		return "COMMIT_COMPACTION_EVENT"
+	}
+	return "INSERT"
 }
 
 // writtenTable returns the copy of a target's table that the commit stores.
@@ -185,7 +197,7 @@ func (p *publication) writtenTable(ctx context.Context, target *Target) (*writte
 		return nil, invalid("Table %s was moved while it was written", name)
 	}
 	if t.Table = old.Clone(); len(t.PartitionKeys) == 0 {
-		p.announceTable("INSERT", t.Table)
+		p.announceTable(target.event(), t.Table)
 		p.edit(old, func(tx *metastore.Tx) { tx.UpdateTable(old, t.Table, false) })
 	}
 	return t, nil
@@ -212,7 +224,7 @@ func (p *publication) writtenPartitions(ctx context.Context, t *writtenTable, ta
 		}
 	}
 	if existing > 0 {
-		p.announceTable("INSERT", t.Table, partitionNames(written[:existing])...)
+		p.announceTable(target.event(), t.Table, partitionNames(written[:existing])...)
 	}
 	if len(written) > existing {
 		p.announceTable("ADD_PARTITION", t.Table, partitionNames(written[existing:])...)
@@ -270,7 +282,9 @@ func (p *publication) clear(f *folder) (staying map[string]bool, visible int64, 
 	for i := 0; i < len(entries) && err == nil; i++ {
 		name := entries[i].Name()
 		path, hidden := filepath.Join(f.path, name), warehouse.Hidden(name)
-		if f.replace && (!hidden || f.replaceHidden) {
+		if f.replace && f.versioned {
+			staying[name] = true
+		} else if f.replace && (!hidden || f.replaceHidden) {
 			err = p.trash(path, f.home)
 		} else if staying[name] = true; !hidden {
 			visible++
@@ -284,14 +298,14 @@ func (p *publication) recount(f *folder, staying int64) (err error) {
 	for _, parameters := range f.owners {
 		now := contents{}
 		if staying > 0 {
-			if now = readContents(parameters); now.files != staying { // Others have added or removed files.
+			if now = readContents(parameters); now.files < 0 || now.files != staying && !f.versioned { // Others have added or removed files.
 				if now, err = p.countFiles(warehouse.URI(f.path)); err != nil {
 					return err
 				}
 			}
 		}
 		for _, file := range f.files {
-			now = contents{now.files + 1, now.bytes + file.size, now.rows.plus(file.rows)}
+			now = now.with(file)
 		}
 		if !p.gathersStatistics() {
 			now.rows = UnknownRows

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse"
+	"github.com/skepdb/skep/warehouse/acid"
 )
 
 // The parameters that hold basic statistics.
@@ -47,6 +49,20 @@ func (r Rows) plus(s Rows) Rows {
 type contents struct {
 	files, bytes int64
 	rows         Rows
+}
+
+// with returns the statistics after a file is added.
+func (c contents) with(f *File) contents {
+	switch {
+	case filepath.Base(f.name) == acid.VersionFile:
+		return c
+	case !f.deletes:
+		c.rows = c.rows.plus(f.rows)
+	case c.rows.Count > 0:
+		left := max(c.rows.Count-f.rows.Count, 0)
+		c.rows = Rows{left, c.rows.RawSize / c.rows.Count * left}
+	}
+	return contents{c.files + 1, c.bytes + f.size, c.rows}
 }
 
 func readContents(parameters map[string]string) contents {

@@ -104,6 +104,9 @@ func (c *Catalog) CreateTable(ctx context.Context, table *metastore.Table) error
 		if err := ch.createTable(ctx, t); err != nil || t.Location == "" || len(t.PartitionKeys) > 0 {
 			return err
 		}
+		if err := ch.adopt(ctx, t, metastore.Writes{}, t.AsPartition()); err != nil {
+			return err
+		}
 		countRows := table.Location == "" || table.Type != metastore.ExternalTable
 		if found, err := ch.initialStatistics(t.Parameters, t.Location, t.Storage, countRows); !found || t.Temporary {
 			return err
@@ -118,7 +121,7 @@ func (c *Catalog) prepareTable(ctx context.Context, table *metastore.Table, fill
 	t := table.Clone()
 	t.ID, t.Version, t.Type = 0, 1, cmp.Or(t.Type, metastore.ManagedTable)
 	t.Owner, t.OwnerType = cmp.Or(t.Owner, c.user), cmp.Or(t.OwnerType, "USER")
-	if err := normalize(t); err != nil {
+	if err := cmp.Or(normalize(t), normalizeTransactional(t)); err != nil {
 		return nil, err
 	}
 	d, err := c.Database(ctx, t.Database)
@@ -146,7 +149,7 @@ func (c *Catalog) translate(t *metastore.Table) {
 	switch {
 	case t.Type == metastore.ExternalTable, t.Type == metastore.ManagedTable && t.Is(external):
 		t.Type, t.Parameters[external] = metastore.ExternalTable, "TRUE"
-	case t.Type == metastore.ManagedTable && !t.Temporary && !t.Is("transactional") && settings.MetadataTransformer.Get(c.settings) != "":
+	case t.Type == metastore.ManagedTable && !t.Temporary && !t.IsTransactional() && settings.MetadataTransformer.Get(c.settings) != "":
 		t.Type, t.Parameters[external], t.Parameters[translated], t.Parameters[purge] = metastore.ExternalTable, "TRUE", "TRUE", "TRUE"
 	}
 }
@@ -246,6 +249,7 @@ func (ch *change) dropTables(ctx context.Context, tables []*metastore.Table, opt
 				return err
 			}
 		}
+		ch.forgetWrites(t)
 		ch.announceTable("DROP_TABLE", t)
 		ch.edit(t, func(tx *metastore.Tx) { tx.DeleteTable(t) })
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/warehouse"
+	"github.com/skepdb/skep/warehouse/acid"
 	"github.com/skepdb/skep/warehouse/format"
 )
 
@@ -26,6 +27,7 @@ type Write struct {
 	files   []*File
 	// consumed are files from elsewhere that the commit deletes.
 	consumed []string
+	writes   map[string]*tableWrite // by the name of a transactional table
 	ended    bool
 }
 
@@ -41,6 +43,10 @@ type WriteOptions struct {
 	Static []string
 	// KeepStorage leaves existing partitions' columns and formats as they are.
 	KeepStorage bool
+	// Delete says that the files name rows to delete from a transactional table.
+	Delete bool
+	// Compact says that the files hold rows that a transactional table already has, and are named with their folders.
+	Compact bool
 }
 
 // A Target is a table or directory that a write fills.
@@ -51,7 +57,8 @@ type Target struct {
 	path    string
 	options WriteOptions
 	slots   map[string]*slot // by partition name
-	folders []string         // of a directory, to be made even if they get no file
+	delta   acid.Folder      // in a transactional table
+	loaded  int              // how many whole files it has taken
 }
 
 // A slot is one folder of a target: a partition, an unpartitioned table or a directory.
@@ -60,6 +67,7 @@ type slot struct {
 	storage   *metastore.Storage   // how its new files are laid out
 	home      string               // the folder under which its files are staged
 	files     []*File
+	folders   []string // to be made in it even if they get no file
 }
 
 // A File is a staged file.
@@ -68,10 +76,13 @@ type File struct {
 	out        io.WriteCloser // nil once finished
 	size       int64
 	rows       Rows
+	deletes    bool // its rows are ones that are gone
 }
 
 // NewWrite begins a write, which must end with Abort whether or not it is committed.
-func (c *Catalog) NewWrite() *Write { return &Write{catalog: c, staging: &staging{catalog: c}} }
+func (c *Catalog) NewWrite() *Write {
+	return &Write{catalog: c, staging: &staging{catalog: c}, writes: map[string]*tableWrite{}}
+}
 
 // Table adds a table as a target.
 func (w *Write) Table(ctx context.Context, t *metastore.Table, options WriteOptions) (target *Target, err error) {
@@ -87,6 +98,11 @@ func (w *Write) Table(ctx context.Context, t *metastore.Table, options WriteOpti
 	target = &Target{write: w, ctx: ctx, table: t, options: options}
 	if target.path, err = c.warehouse.ResolveStored(t.Location); err != nil {
 		return nil, err
+	}
+	if t.IsTransactional() {
+		if err := w.enlist(ctx, target); err != nil {
+			return nil, err
+		}
 	}
 	return target, w.add(target, len(options.Static) == len(t.PartitionKeys))
 }
@@ -143,7 +159,7 @@ func (t *Target) Include(template *metastore.Partition) error {
 func (t *Target) AddFolder(name string) {
 	t.write.mu.Lock()
 	defer t.write.mu.Unlock()
-	t.folders = append(t.folders, name)
+	t.slots[""].folders = append(t.slots[""].folders, name)
 }
 
 // Storage includes a partition and returns how its new files must be laid out: as the table's are,
@@ -212,9 +228,9 @@ func (t *Target) partition(name string, template *metastore.Partition) (*metasto
 func (t *Target) storageAfter(old *metastore.Storage) *metastore.Storage {
 	table := t.table.Storage
 	switch {
-	case t.options.KeepStorage:
+	case t.options.KeepStorage || t.options.Delete:
 		return old
-	case t.options.Overwrite:
+	case t.options.Overwrite && !t.table.IsTransactional(): // Older snapshots still read the old files.
 		return table
 	}
 	merged := table.Clone()
@@ -240,22 +256,35 @@ func (c *Catalog) nearestFolder(path string) (string, error) {
 
 // stage reserves a file that will be published under a name, which may have folders, in a partition.
 func (t *Target) stage(values []string, name string) (*File, error) {
-	w := t.write
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.ended {
-		return nil, errors.New("the write has ended")
-	}
+	t.write.mu.Lock()
+	defer t.write.mu.Unlock()
 	s, err := t.slot(&metastore.Partition{Values: values})
 	if err != nil {
 		return nil, err
 	}
-	f := &File{name: name, rows: UnknownRows}
+	return t.write.stageIn(s, name)
+}
+
+func (w *Write) stageIn(s *slot, name string) (f *File, err error) {
+	if w.ended {
+		return nil, errEnded
+	}
+	f = &File{name: name, rows: UnknownRows}
 	if f.path, err = w.staging.newPath(s.home); err != nil {
 		return nil, err
 	}
 	s.files, w.files = append(s.files, f), append(w.files, f)
 	return f, nil
+}
+
+var errEnded = errors.New("the write has ended")
+
+func (w *Write) open(f *File) error {
+	out, err := w.catalog.warehouse.FS.Create(f.path)
+	if err == nil {
+		f.out = out
+	}
+	return err
 }
 
 // Create starts the file of a bucket, or of the writer with that number, in the partition with the values.
@@ -269,17 +298,13 @@ func (t *Target) CreateNamed(values []string, name string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.out, err = t.write.catalog.warehouse.FS.Create(f.path)
-	if err != nil {
-		f.out = nil
-		return nil, err
-	}
-	return f, nil
+	f.deletes = t.options.Delete
+	return f, t.write.open(f)
 }
 
 // Copy adds a copy of a file.
 func (t *Target) Copy(values []string, name string, source format.File) error {
-	f, err := t.stage(values, name)
+	f, err := t.stage(values, t.loadedName(name))
 	if err != nil {
 		return err
 	}
@@ -312,7 +337,7 @@ func (t *Target) fill(f *File, source format.File) error {
 
 // Move adds a file, and has the commit remove the path by which it was named: its own, or a link's.
 func (t *Target) Move(values []string, name string, source format.File, named string) error {
-	f, err := t.stage(values, name)
+	f, err := t.stage(values, t.loadedName(name))
 	if err != nil {
 		return err
 	}
@@ -352,4 +377,9 @@ func (w *Write) Abort() {
 		}
 	}
 	w.staging.remove()
+	if len(w.writes) > 0 {
+		w.catalog.transactions.mu.Lock()
+		defer w.catalog.transactions.mu.Unlock()
+		w.closeWritesLocked()
+	}
 }

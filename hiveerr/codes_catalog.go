@@ -23,3 +23,13 @@ var (
 	LoadOfEvents        = Code{Num: 10413, SQLState: "42000"}
 	WrongFileFormat     = Code{20013, "64000", "Wrong file format. Please check the file's format."}
 )
+
+// Errors of transactions and compactions.
+var (
+	InvalidPartitionSpec = Code{10214, "42000", "Invalid partition spec specified"}
+	TransactionAborted   = Code{10263, "42000", "Transaction manager has aborted the transaction"}
+	CompactionType       = Code{10282, "42000", "Invalid compaction type, supported values are 'major' and 'minor'"}
+	CompactionPartitions = Code{10284, "42000", "Compaction can only be requested on one partition at a time."}
+	CompactionOfPlain    = Code{10286, "42000", "Compaction is not allowed on non-ACID table"}
+	CompactionRefused    = Code{10432, "42000", "Compaction request for"}
+)

@@ -84,6 +84,11 @@ func (t *Table) OwnsData() bool {
 	return t.Type == ManagedTable || t.Type == MaterializedView || t.Type == ExternalTable && t.Is("external.table.purge")
 }
 
+// AsPartition returns a table without partition keys as its own one partition, whose name is empty.
+func (t *Table) AsPartition() *Partition {
+	return &Partition{Location: t.Location, Storage: t.Storage, Parameters: t.Parameters}
+}
+
 // PartitionName returns the name for the values of the table's keys, or of its leading keys.
 func (t *Table) PartitionName(values []string) string {
 	return warehouse.PartitionName(ColumnNames(t.PartitionKeys), values)

@@ -101,6 +101,7 @@ func (tx *Tx) PutPartitions(t *Table, partitions []*Partition) {
 func (tx *Tx) DeletePartitions(t *Table, names []string) {
 	list := jsonList(names)
 	tx.exec(`DELETE FROM column_statistics WHERE table_id = ? AND part IN (SELECT value FROM json_each(?))`, t.ID, list)
+	tx.exec(`DELETE FROM compactions WHERE table_id = ? AND part IN (SELECT value FROM json_each(?))`, t.ID, list)
 	tx.exec(`DELETE FROM partitions WHERE table_id = ? AND name IN (SELECT value FROM json_each(?))`, t.ID, list)
 }
 

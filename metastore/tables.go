@@ -77,6 +77,8 @@ func (tx *Tx) DeleteTable(t *Table) {
 	tx.exec(`DELETE FROM column_statistics WHERE table_id = ?`, t.ID)
 	tx.exec(`DELETE FROM partitions WHERE table_id = ?`, t.ID)
 	tx.exec(`DELETE FROM storages WHERE table_id = ?`, t.ID)
+	tx.exec(`DELETE FROM writes WHERE table_id = ?`, t.ID)
+	tx.exec(`DELETE FROM compactions WHERE table_id = ?`, t.ID)
 	tx.exec(`DELETE FROM tables WHERE id = ?`, t.ID)
 }
 

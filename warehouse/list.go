@@ -18,8 +18,11 @@ func (w *Warehouse) DataFiles(location string) ([]format.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.appendFiles(nil, path, nil)
+	return w.FilesAt(path)
 }
+
+// FilesAt is DataFiles for a path in a folder that is already resolved.
+func (w *Warehouse) FilesAt(path string) ([]format.File, error) { return w.appendFiles(nil, path, nil) }
 
 // appendFiles lists a real path. The folders above it are given so that a link to one of them is not followed.
 func (w *Warehouse) appendFiles(files []format.File, path string, above []string) ([]format.File, error) {

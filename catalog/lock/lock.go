@@ -25,20 +25,22 @@ type Mode uint8
 const (
 	Shared    Mode = iota // reads it
 	Append                // adds rows to it
+	Update                // updates or deletes some of its rows
 	Overwrite             // replaces its rows
 	Exclusive             // changes or drops it
 	commit                // what Append and Overwrite add in order to publish their files
 )
 
 func (m Mode) String() string {
-	return [...]string{"SHARED", "APPEND", "OVERWRITE", "EXCLUSIVE", "COMMIT"}[m]
+	return [...]string{"SHARED", "APPEND", "UPDATE", "OVERWRITE", "EXCLUSIVE", "COMMIT"}[m]
 }
 
-var conflicts = [...][5]bool{
+var conflicts = [...][6]bool{
 	Shared:    {Exclusive: true, commit: true},
 	Append:    {Overwrite: true, Exclusive: true},
-	Overwrite: {Append: true, Overwrite: true, Exclusive: true},
-	Exclusive: {true, true, true, true, true},
+	Update:    {Update: true, Overwrite: true, Exclusive: true},
+	Overwrite: {Append: true, Update: true, Overwrite: true, Exclusive: true},
+	Exclusive: {true, true, true, true, true, true},
 	commit:    {Shared: true, Exclusive: true},
 }
 
@@ -46,6 +48,8 @@ var conflicts = [...][5]bool{
 type Claim struct {
 	Object
 	Mode Mode
+	// Versioned marks a table whose readers have snapshots, so that they and a commit never wait for each other.
+	Versioned bool
 }
 
 func (c Claim) conflictsWith(d Claim) bool {

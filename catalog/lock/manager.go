@@ -167,8 +167,8 @@ func (l *Lock) ExcludeReaders(ctx context.Context) error {
 		l.request.Claims = slices.DeleteFunc(l.request.Claims, func(c Claim) bool { return c.Mode == Shared && c.Table != "" })
 		request := Request{Holder: l.request.Holder, Timeout: l.request.Timeout}
 		for _, c := range l.request.Claims {
-			if c.Mode == Append || c.Mode == Overwrite {
-				request.Claims = append(request.Claims, Claim{c.Object, commit})
+			if (c.Mode == Append || c.Mode == Overwrite) && !c.Versioned {
+				request.Claims = append(request.Claims, Claim{Object: c.Object, Mode: commit})
 			}
 		}
 		l.commit = m.newLock(request)
