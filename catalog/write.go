@@ -311,6 +311,14 @@ func (t *Target) Copy(values []string, name string, source format.File) error {
 	return t.fill(f, source)
 }
 
+// CopyAll adds a copy of each file, under its own name, to a subfolder.
+func (t *Target) CopyAll(values []string, folder string, sources []format.File) (err error) {
+	for i := 0; i < len(sources) && err == nil; i++ {
+		err = t.Copy(values, filepath.Join(folder, filepath.Base(sources[i].Path)), sources[i])
+	}
+	return err
+}
+
 // copyStride is how many bytes are copied between looks at the context.
 const copyStride = 16 << 20
 

@@ -26,7 +26,6 @@ var (
 
 // Errors of transactions and compactions.
 var (
-	InvalidPartitionSpec = Code{10214, "42000", "Invalid partition spec specified"}
 	TransactionAborted   = Code{10263, "42000", "Transaction manager has aborted the transaction"}
 	CompactionType       = Code{10282, "42000", "Invalid compaction type, supported values are 'major' and 'minor'"}
 	CompactionPartitions = Code{10284, "42000", "Compaction can only be requested on one partition at a time."}

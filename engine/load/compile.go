@@ -3,15 +3,12 @@
 package load
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
-	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 )
 
@@ -43,39 +40,8 @@ func move(s *task.Session, operation, title string, stage func(context.Context, 
 	return &task.Statement{Operation: operation, Tasks: []*task.Task{{Kind: task.Move, Title: title, Run: run}}}
 }
 
-func findTable(ctx context.Context, s *task.Session, name syntax.TableName) (*metastore.Table, error) {
-	t, err := s.Catalog.Table(ctx, cmp.Or(name.Database.Name, s.Database), name.Name.Name)
-	if hiveerr.Is(err, hiveerr.TableNotFound) {
-		return nil, hiveerr.TableNotFound.At(name.Pos, name.Name.Raw)
-	}
-	return t, err
-}
-
 func isView(t *metastore.Table) bool {
 	return t.Type == metastore.View || t.Type == metastore.MaterializedView
 }
 
 func isForeign(t *metastore.Table) bool { return t.Parameters["storage_handler"] != "" }
-
-func keyIndex(t *metastore.Table, key syntax.Ident) (int, error) {
-	at := slices.IndexFunc(t.PartitionKeys, func(c metastore.Column) bool { return c.Name == key.Name })
-	if at < 0 {
-		return 0, hiveerr.PartitionNotFound.At(key.Pos, key.Raw).Because("it is not a partition column of %s", t.QualifiedName())
-	}
-	return at, nil
-}
-
-// partitionSpec returns a value for each of a table's keys: the one that a PARTITION clause gives it, or "".
-func partitionSpec(ctx context.Context, s *task.Session, t *metastore.Table, clause []syntax.PartitionValue) ([]string, error) {
-	spec := make([]string, len(t.PartitionKeys))
-	for _, given := range clause {
-		at, err := keyIndex(t, given.Key)
-		if err == nil && given.Value != nil {
-			spec[at], err = s.Analyzer.PartitionValue(ctx, given.Value, t.PartitionKeys[at])
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return spec, nil
-}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"path/filepath"
 	"slices"
 
@@ -13,19 +14,22 @@ import (
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/warehouse"
+	"github.com/skepdb/skep/warehouse/acid"
+	"github.com/skepdb/skep/warehouse/format"
 )
 
 // An export is one EXPORT statement.
 type export struct {
-	session *task.Session
-	table   *metastore.Table
-	spec    []string
-	path    string
+	session  *task.Session
+	table    *metastore.Table
+	spec     []string
+	path     string
+	snapshot acid.Snapshot // of a transactional table
 }
 
 func compileExport(ctx context.Context, s *task.Session, st *syntax.Export) (_ *task.Statement, err error) {
 	e := &export{session: s}
-	if e.table, err = findTable(ctx, s, st.Table); err != nil {
+	if e.table, err = s.NamedTable(ctx, st.Table); err != nil {
 		return nil, err
 	}
 	switch {
@@ -37,7 +41,7 @@ func compileExport(ctx context.Context, s *task.Session, st *syntax.Export) (_ *
 	if err := task.CheckPlain(e.table); err != nil {
 		return nil, err
 	}
-	if e.spec, err = partitionSpec(ctx, s, e.table, st.Partition); err != nil {
+	if e.spec, err = s.PartialSpec(ctx, e.table, st.Partition); err != nil {
 		return nil, err
 	}
 	if e.path, err = s.Catalog.Warehouse().Resolve(st.Path); err != nil {
@@ -70,7 +74,12 @@ func (e *export) checkPathIsFree() error {
 
 func (e *export) stage(ctx context.Context, staged *catalog.Write) (err error) {
 	var partitions []*metastore.Partition
-	folders := []*metastore.Partition{{Location: e.table.Location, Storage: e.table.Storage}}
+	if e.table.IsTransactional() {
+		if e.snapshot, err = e.session.Catalog.Snapshot(ctx, e.table); err != nil {
+			return err
+		}
+	}
+	folders := []*metastore.Partition{e.table.AsPartition()}
 	if len(e.spec) > 0 {
 		if partitions, err = e.session.Catalog.Partitions(ctx, e.table, e.spec); err != nil {
 			return err
@@ -105,10 +114,41 @@ func (e *export) stage(ctx context.Context, staged *catalog.Write) (err error) {
 	return errors.Join(err, file.Finish(catalog.UnknownRows))
 }
 
-func (e *export) copyData(_ context.Context, target *catalog.Target, folder string, p *metastore.Partition) error {
-	files, err := e.session.Catalog.Warehouse().DataFiles(p.Location)
-	for i := 0; i < len(files) && err == nil; i++ {
-		err = target.Copy(nil, filepath.Join(folder, filepath.Base(files[i].Path)), files[i])
+func (e *export) copyData(ctx context.Context, target *catalog.Target, folder string, p *metastore.Partition) error {
+	w := e.session.Catalog.Warehouse()
+	if !e.table.IsTransactional() {
+		files, err := w.DataFiles(p.Location)
+		return cmp.Or(err, target.CopyAll(nil, folder, files))
 	}
-	return err
+	d, err := acid.List(w, p.Location, e.snapshot)
+	if err != nil {
+		return err
+	}
+	if !e.table.IsUpdatable() {
+		return target.CopyAll(nil, folder, d.Files())
+	}
+	layout, err := e.session.Layout(e.table, p.Storage)
+	if err != nil {
+		return err
+	}
+	table := acid.NewTable(ctx, layout, d)
+	for bucket, files := range acid.ByBucket(d.Files()) {
+		out, err := target.CreateNamed(nil, filepath.Join(folder, warehouse.DataFileName(bucket, "")))
+		if err == nil {
+			err = errors.Join(rewrite(ctx, table, len(layout.Columns), files, out), out.Finish(catalog.UnknownRows))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rewrite writes the rows that are left in some files of a transactional table as one plain file.
+func rewrite(ctx context.Context, table *acid.Table, columns int, files []format.File, out io.Writer) error {
+	writer, err := table.NewWriter(out)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(acid.ReadAll(ctx, table, files, acid.FirstColumns(columns), writer.Write), writer.Finish())
 }

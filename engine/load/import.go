@@ -13,6 +13,7 @@ import (
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/warehouse"
+	"github.com/skepdb/skep/warehouse/acid"
 	"github.com/skepdb/skep/warehouse/format"
 )
 
@@ -112,7 +113,7 @@ func (m *importer) choosePartition(ctx context.Context) error {
 	if len(m.Partition) == 0 {
 		return nil
 	}
-	spec, err := partitionSpec(ctx, m.session, m.exported, m.Partition)
+	spec, err := m.session.PartialSpec(ctx, m.exported, m.Partition)
 	if err != nil {
 		return err
 	}
@@ -238,6 +239,9 @@ func (m *importer) stageFolder(target *catalog.Target, p *metastore.Partition) e
 	}
 	files, err := w.DataFiles(from)
 	for i := 0; i < len(files) && err == nil; i++ {
+		if target.Table().IsUpdatable() && acid.HoldsEvents(files[i]) {
+			return loadOfEvents(files[i])
+		}
 		err = target.Copy(p.Values, filepath.Base(files[i].Path), files[i])
 	}
 	return err

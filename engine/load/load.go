@@ -12,6 +12,7 @@ import (
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse"
+	"github.com/skepdb/skep/warehouse/acid"
 	"github.com/skepdb/skep/warehouse/format"
 	"github.com/skepdb/skep/warehouse/formats"
 )
@@ -37,7 +38,7 @@ func compileLoad(ctx context.Context, s *task.Session, st *syntax.Load) (_ *task
 	if err := l.findSources(); err != nil {
 		return nil, err
 	}
-	if l.table, err = findTable(ctx, s, st.Table); err != nil {
+	if l.table, err = s.NamedTable(ctx, st.Table); err != nil {
 		return nil, err
 	}
 	switch {
@@ -51,7 +52,7 @@ func compileLoad(ctx context.Context, s *task.Session, st *syntax.Load) (_ *task
 	if err := task.CheckPlain(l.table); err != nil {
 		return nil, err
 	}
-	if l.values, err = partitionSpec(ctx, s, l.table, st.Partition); err != nil {
+	if l.values, err = s.PartialSpec(ctx, l.table, st.Partition); err != nil {
 		return nil, err
 	}
 	path, err := warehouse.Path(st.Path)
@@ -141,6 +142,10 @@ func (l *load) fitsBuckets() bool {
 	return true
 }
 
+func loadOfEvents(file format.File) error {
+	return hiveerr.LoadOfEvents.New("%q was created by Acid write - it cannot be loaded into another Acid table", warehouse.URI(file.Path))
+}
+
 func (l *load) stage(ctx context.Context, staged *catalog.Write) error {
 	target, err := staged.Table(ctx, l.table, catalog.WriteOptions{Overwrite: l.Overwrite, Static: l.values})
 	if err != nil {
@@ -155,10 +160,13 @@ func (l *load) stage(ctx context.Context, staged *catalog.Write) error {
 		return err
 	}
 	for _, file := range l.sources {
-		if settings.CheckFileFormat.Get(l.session.Settings) {
+		if settings.CheckFileFormat.Get(l.session.Settings) && file.Size > 0 {
 			if err := formats.Check(layout, file.File); err != nil {
 				return hiveerr.WrongFileFormat.New("%v", err)
 			}
+		}
+		if l.table.IsUpdatable() && acid.HoldsEvents(file.File) {
+			return loadOfEvents(file.File)
 		}
 		if name := filepath.Base(file.named); l.Local {
 			err = target.Copy(l.values, name, file.File)

@@ -25,7 +25,7 @@ type repair struct {
 
 func compileMsck(ctx context.Context, s *task.Session, st *syntax.Msck) (_ *task.Statement, err error) {
 	r := &repair{Msck: st, session: s}
-	if r.table, err = findTable(ctx, s, st.Table); err != nil {
+	if r.table, err = s.NamedTable(ctx, st.Table); err != nil {
 		return nil, err
 	}
 	if len(st.Filter) > 0 {
@@ -51,7 +51,7 @@ func (r *repair) compileFilter(ctx context.Context) (*plan.Scan, error) {
 	}
 	var all syntax.Expr
 	for _, c := range r.Filter {
-		if _, err := keyIndex(r.table, c.Key); err != nil {
+		if _, err := task.KeyIndex(r.table, c.Key); err != nil {
 			return nil, err
 		}
 		var condition syntax.Expr = &syntax.Call{Span: c.Key.Span, Name: c.Op, Operator: true, Args: []syntax.Expr{&syntax.Name{Ident: c.Key}, c.Value}}

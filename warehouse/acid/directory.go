@@ -2,6 +2,8 @@ package acid
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,6 +44,21 @@ func (d *Directory) Files() (files []format.File) {
 		files = append(files, part.Files...)
 	}
 	return files
+}
+
+// ByBucket yields each bucket, in order, with those of the files that are its.
+func ByBucket(files []format.File) iter.Seq2[int, []format.File] {
+	buckets := map[int][]format.File{}
+	for _, file := range files {
+		buckets[BucketOf(file.Path)] = append(buckets[BucketOf(file.Path)], file)
+	}
+	return func(yield func(int, []format.File) bool) {
+		for _, bucket := range slices.Sorted(maps.Keys(buckets)) {
+			if !yield(bucket, buckets[bucket]) {
+				return
+			}
+		}
+	}
 }
 
 // scanFolder returns the bases and deltas at a location, without their files, and the paths of all else.

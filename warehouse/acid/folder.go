@@ -140,7 +140,7 @@ func BucketOf(path string) int {
 		name = rest + "_0"
 	}
 	if bucket, ok := warehouse.BucketNumber(name); ok {
-		return bucket
+		return bucket & MaxBucket
 	}
 	return 0
 }

@@ -65,7 +65,7 @@ func (p *Part) countRows() (map[string]int64, error) {
 		if err != nil {
 			return nil, err
 		}
-		bucket := BucketOf(file.Path) & MaxBucket
+		bucket := BucketOf(file.Path)
 		firstRows[file.Path], counts[bucket] = counts[bucket], counts[bucket]+tail.Rows
 	}
 	return firstRows, nil
@@ -103,7 +103,7 @@ func (t *Table) Split(file format.File, request format.Request) ([]format.Split,
 		if err != nil {
 			return nil, err
 		}
-		s.bucket, s.firstRow = EncodeBucket(BucketOf(file.Path)&MaxBucket, max(s.Statement, 0)), firstRows[file.Path]
+		s.bucket, s.firstRow = EncodeBucket(BucketOf(file.Path), max(s.Statement, 0)), firstRows[file.Path]
 	}
 	splits, err := inner.Split(file, s.innerRequest())
 	for i, open := range splits {
