@@ -14,7 +14,7 @@ func estimateRows(files []scanFile, size int64) int64 {
 		return 0
 	}
 	largest := slices.MaxFunc(files, func(a, b scanFile) int { return cmp.Compare(a.Size, b.Size) })
-	rows, bytes := sample(largest.group.Format, largest.File)
+	rows, bytes := sampleRows(largest.group.Format, largest.File)
 	if rows == 0 || bytes == 0 {
 		const bytesPerValue = 8
 		rows, bytes = 1, int64(bytesPerValue*max(len(largest.group.Layout.Columns), 1))
@@ -22,8 +22,8 @@ func estimateRows(files []scanFile, size int64) int64 {
 	return int64(float64(size)*float64(rows)/float64(bytes)) + 1
 }
 
-// sample returns how many rows some bytes of a file hold. The scan itself reports a file that cannot be read.
-func sample(f format.Format, file format.File) (rows, bytes int64) {
+// sampleRows returns how many rows some bytes of a file hold. The scan itself reports a file that cannot be read.
+func sampleRows(f format.Format, file format.File) (rows, bytes int64) {
 	if counter, ok := f.(format.Counter); ok {
 		rows, _ = counter.CountRows(file)
 		return rows, file.Size
