@@ -14,7 +14,8 @@ import (
 type Layout struct {
 	InputFormat, OutputFormat, SerDe string            // Hive's class names
 	Columns                          []types.Field     // without the partition keys
-	Properties                       map[string]string // the table's, overlaid with the SerDe's
+	Stored                           []types.Field     // the partition's own columns; nil if they are the table's
+	Properties                       map[string]string // the table's and the SerDe's
 	Settings                         settings.Values
 	Zone                             *time.Location // the session's
 	// ReadURL returns a small file that a property names, such as avro.schema.url, if the user may read it.

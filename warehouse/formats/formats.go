@@ -20,6 +20,9 @@ import (
 func For(layout format.Layout) (format.Format, error) {
 	input := canonical(layout.InputFormat)
 	f, err := named(input, layout)
+	if err == nil && needsRetyping(layout) {
+		f, err = retype(f, layout)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package orc
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -42,19 +43,21 @@ func (r *stripeReader) newConverted(b *binding) columnReader {
 }
 
 func evolve(in, out *batch.Vector) error {
+	if in.Type.Kind == types.KindFloat { // ORC knows no narrower number than a double.
+		wide := *in
+		in, wide.Type = &wide, types.Double
+	}
 	from, to := in.Type, out.Type
 	switch {
 	case to.IsInteger() || to.Kind == types.KindBoolean && (from.IsText() || from.IsFloating()):
 		return evolveToInteger(in, out)
 	case to.IsText():
 		in = spelled(in)
-	case from.Kind == types.KindFloat && to.Kind == types.KindDouble:
-		in = spelled(in) // 1.1 stays 1.1.
 	case from.IsInteger() && to.IsDateTime():
 		in = &batch.Vector{Type: types.Decimal(19, 0), Len: in.Len, Nulls: in.Nulls, Decimals: mapped(in.Ints, convert.Int128)} // seconds
-	case from.IsFloating() && to.Kind == types.KindDecimal:
-		in.Type = types.Double
-		defer func() { in.Type = from }()
+	case from.IsText() && to.Kind == types.KindFloat:
+		wide := batch.NewVector(types.Double, 0)
+		return cmp.Or(convert.Vector(in, wide, time.UTC), convert.Vector(wide, out, time.UTC))
 	}
 	return convert.Vector(in, out, time.UTC)
 }
