@@ -87,7 +87,7 @@ func (a *Authenticator) checkHeaders(w http.ResponseWriter, r *http.Request) (Id
 }
 
 func (a *Authenticator) negotiate(w http.ResponseWriter, credentials string) (Identity, error) {
-	token, err := base64.StdEncoding.DecodeString(strings.TrimSpace(credentials))
+	token, err := base64.StdEncoding.DecodeString(strings.Trim(credentials, " :")) // JDBC puts a colon first.
 	if err != nil {
 		return Identity{}, err
 	}

@@ -90,7 +90,7 @@ func TestPyHiveLogsInByKerberos(t *testing.T) {
 	r := startRealm(t)
 	for _, qop := range []string{"auth", "auth-int", "auth-conf"} {
 		s := startServer(t, append(r.flags(), "--qop", qop)...)
-		expectLines(t, run(t, r.inside(python(t, "pyhive", "testdata/pyhive_kerberos.py", strconv.Itoa(s.port)))), "SASL ann\nSPNEGO ann")
+		expectLines(t, run(t, r.inside(python(t, "pyhive", "testdata/pyhive_kerberos.py", strconv.Itoa(s.port), qop))), "SASL ann\nSPNEGO ann")
 	}
 }
 

@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,11 +18,11 @@ import (
 // run returns what a program printed, and fails the test if the program does.
 func run(t testing.TB, program *exec.Cmd) string {
 	t.Helper()
-	var errors strings.Builder
-	program.Stderr = &errors
+	var complaints strings.Builder
+	program.Stderr = &complaints
 	out, err := program.Output()
 	if err != nil {
-		t.Fatalf("%s: %v\n%s\n%s", filepath.Base(program.Path), err, out, errors.String())
+		t.Fatalf("%s: %v\n%s\n%s", filepath.Base(program.Path), err, out, &complaints)
 	}
 	return string(out)
 }
@@ -48,7 +49,7 @@ func java(t testing.TB, sources []string, args ...string) *exec.Cmd {
 		flags := []string{"-J" + quickStart, "-encoding", "UTF-8", "-proc:none", "-cp", classpath, "-d", classes}
 		run(t, exec.Command(filepath.Join(home, "bin", "javac"), append(flags, sources...)...))
 	}
-	flags := []string{quickStart, "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-Duser.home=" + classes, "-cp", classpath}
+	flags := []string{quickStart, "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-Duser.home=" + classes, "-Dlog4j2.level=OFF", "-cp", classpath}
 	return exec.CommandContext(t.Context(), filepath.Join(home, "bin", "java"), slices.Concat(flags, args)...)
 }
 
@@ -69,7 +70,10 @@ func (s *server) connect(t testing.TB, user, password string) client {
 func (c client) try(t testing.TB, statement string) (string, error) {
 	cursor := c.Cursor()
 	defer cursor.Close()
-	if cursor.Exec(t.Context(), statement); cursor.Err != nil {
+	cursor.Exec(t.Context(), statement)
+	if refusal, ok := errors.AsType[gohive.HiveError](cursor.Err); ok {
+		return "", errors.New(refusal.Message) // Its own text has only the message's address.
+	} else if cursor.Err != nil {
 		return "", cursor.Err
 	}
 	var rows strings.Builder

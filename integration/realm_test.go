@@ -97,12 +97,12 @@ func startRealm(t testing.TB) *realm {
 
 // inside gives a program the realm's configuration and ann's ticket.
 func (r *realm) inside(program *exec.Cmd) *exec.Cmd {
-	program.Env = append(r.env[:len(r.env):len(r.env)], "JAVA_TOOL_OPTIONS=-Djava.security.krb5.conf="+r.config)
+	program.Env = append(r.env[:len(r.env):len(r.env)], "JAVA_TOOL_OPTIONS=-Djavax.security.auth.useSubjectCredsOnly=false -Djava.security.krb5.conf="+r.config)
 	return program
 }
 
 func (r *realm) flags() []string {
-	return []string{"--keytab", r.keytab, "--principal", servicePrincipal, "--principal", "HTTP/localhost@EXAMPLE.COM"}
+	return []string{"--keytab", r.keytab, "--principal", servicePrincipal, "--principal", "HTTP/localhost@EXAMPLE.COM", "--qop", "auth,auth-int,auth-conf"}
 }
 
 // A certificate is for localhost, as a server or a client, and is its own authority.

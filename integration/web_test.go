@@ -11,9 +11,6 @@ import (
 	"testing"
 )
 
-// endless would run for days on the table of trips.
-const endless = "select max(concat(a.city, b.id, c.id, d.id)) from trips a, trips b, trips c, trips d"
-
 // TestWebPage leaves its screenshots in $SKEP_SCREENSHOTS, if that is set.
 func TestWebPage(t *testing.T) {
 	t.Parallel()
@@ -23,11 +20,11 @@ func TestWebPage(t *testing.T) {
 	c.query(t, create, load, "alter table trips set tblproperties ('comment' = '<img src=x onerror=alert(1)>')", faresByCity,
 		"create table fares (fare decimal(12,2)) partitioned by (city string) stored as parquet", "set skep.query.profile=true",
 		"insert overwrite table fares partition (city)\nselect sum(fare), city from trips where city is not null group by city",
-		"select '</code><script>alert(1)</script>'")
+		"lock table fares exclusive", "select '</code><script>alert(1)</script>'")
 	_, _ = c.try(t, "select tip from trips")
 	outcome, other := make(chan error), s.connect(t, "bob", "x")
-	go func() { _, err := other.try(t, endless); outcome <- err }()
-	s.awaitPage(t, "/metrics", "skep_engine_slots_used 1")
+	go func() { _, err := other.try(t, "select city from fares order by fare desc"); outcome <- err }()
+	s.awaitPage(t, "/locks", "WAITING")
 
 	run(t, python(t, "web", "testdata/browse.py", s.urls["web page"].String(), cmp.Or(os.Getenv("SKEP_SCREENSHOTS"), t.TempDir())))
 	if err := <-outcome; err == nil {

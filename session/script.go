@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/engine/driver"
 	"github.com/skepdb/skep/engine/syntax"
+	"github.com/skepdb/skep/settings"
 )
 
 // RunScript runs statements in a session of their own, up to the first that fails, and drops their results.
@@ -34,6 +35,7 @@ type Table struct {
 // Ask runs one statement for a user, with that user's privileges, outside any session and the history.
 func (m *Manager) Ask(ctx context.Context, user, text string) (table Table, err error) {
 	d := m.runtime.NewDriver(user)
+	_ = d.Set(settings.LockQueriesOnly.Name, "true") // If the operator forbids that, a locked table makes it wait.
 	err = runDirectly(ctx, d, text, func(x *driver.Execution, b *batch.Batch) {
 		for _, column := range x.Columns()[len(table.Columns):] {
 			table.Columns = append(table.Columns, column.Name)

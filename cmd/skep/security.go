@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -50,7 +51,8 @@ func (f *securityFlags) register(flags *flag.FlagSet) {
 	flags.StringVar(&f.keytab, "keytab", "", "accept Kerberos tickets with the keys in a `FILE`")
 	flags.Var(&f.principals, "principal", "the server's `NAME`, such as hive/_HOST@EXAMPLE.COM; repeatable")
 	flags.Var(&f.rules, "auth-to-local", "a Hadoop `RULE` that turns a principal into a user name; repeatable")
-	flags.StringVar(&f.qop, "qop", "auth-conf,auth-int,auth", "the `LIST` of protections that a Kerberos client may choose from")
+	flags.StringVar(&f.qop, "qop", "",
+		"the `LIST` of auth, auth-int and auth-conf that a Kerberos client may choose from (default auth, or auth-conf beyond loopback without TLS)")
 
 	flags.StringVar(&f.jwks, "jwks", "", "accept bearer tokens signed by the keys in a JWKS `FILE`, or at an https URL")
 	flags.StringVar(&f.jwtIssuer, "jwt-issuer", "", "the `ISSUER` that a bearer token must have")
@@ -78,13 +80,17 @@ func (f *securityFlags) load(ctx context.Context, host net.IP) (s security, err 
 	if s.auth, err = f.authenticator(ctx); err != nil {
 		return s, err
 	}
-	s.auth.AnyHost = f.insecure
-	if host.IsLoopback() || f.insecure {
-		return s, nil
+	guarded := !host.IsLoopback() && !f.insecure
+	s.auth.AnyHost, s.auth.Exposed = f.insecure, guarded && s.tls == nil
+	qop := "auth" // Hive's default, and the only one that PyHive and impyla can speak without Cyrus SASL.
+	if s.auth.Exposed {
+		qop = "auth-conf"
 	}
-	s.auth.Exposed = s.tls == nil
+	if s.auth.QOP, err = auth.ParseQOP(cmp.Or(f.qop, qop)); err != nil {
+		return s, usageError{fmt.Errorf("--qop: %w", err)}
+	}
 	switch {
-	case !s.auth.Required():
+	case guarded && !s.auth.Required():
 		return s, errors.New("a --host other than loopback needs authentication: pass --password-file, --ldap-url, --keytab or --jwks, or else --insecure")
 	case s.auth.Exposed && (len(s.auth.Passwords) > 0 || s.auth.JWT != nil):
 		return s, errors.New("on a --host other than loopback, passwords and bearer tokens need TLS: pass --tls-cert and --tls-key, or else --insecure")
@@ -106,9 +112,6 @@ func (f *securityFlags) authenticator(ctx context.Context) (_ *auth.Authenticato
 			return nil, err
 		}
 		a.Passwords = append(a.Passwords, &f.ldap)
-	}
-	if a.QOP, err = auth.ParseQOP(f.qop); err != nil {
-		return nil, usageError{fmt.Errorf("--qop: %w", err)}
 	}
 	if (f.keytab == "") != (len(f.principals) == 0) {
 		return nil, usageError{errors.New("--keytab and --principal go together")}

@@ -42,6 +42,7 @@ type serveFlags struct {
 func (f *serveFlags) parse(args []string) error {
 	flags := newFlags("serve", "[flags]")
 	f.data.register(flags)
+	f.data.registerUserCode(flags)
 	f.security.register(flags)
 	f.log.register(flags)
 	flags.StringVar(&f.host, "host", "127.0.0.1", "the `ADDRESS` to listen on")

@@ -62,6 +62,7 @@ with sync_playwright() as playwright:
     expect(page.locator("main")).to_contain_text("city=Oslo")
     follow("Locks")
     expect(page.locator("h2")).to_have_text(["Locks", "Transactions", "Compactions"])
+    expect(page.get_by_role("row", name="default@fares")).to_contain_text("EXCLUSIVE")
     capture("locks")
     follow("Settings")
     expect(page.get_by_role("row", name="fs.s3a.secret.key")).to_contain_text("(hidden)")

@@ -1,10 +1,12 @@
-"""Logs in at a port with MIT's library, by SASL and then by SPNEGO, and prints whom the server takes the caller for."""
+"""Arguments: a port and its QOP. Logs in with MIT's library, by SASL and by SPNEGO, and prints whom the server sees."""
 
 import sys
 
 import kerberos
 from pyhive import hive
 from thrift.transport.THttpClient import THttpClient
+from thrift.transport.TSocket import TSocket
+from thrift.transport.TTransport import TSaslClientTransport
 
 
 def user(connection: hive.Connection) -> str:
@@ -26,5 +28,8 @@ class NegotiatingClient(THttpClient):
 
 
 port = int(sys.argv[1])
-print("SASL", user(hive.connect("localhost", port, auth="KERBEROS", kerberos_service_name="hive")))
+if sys.argv[2] == "auth":
+    print("SASL", user(hive.connect("localhost", port, auth="KERBEROS", kerberos_service_name="hive")))
+else:  # PyHive's own transport cannot protect frames with pure-sasl.
+    print("SASL", user(hive.connect(thrift_transport=TSaslClientTransport(TSocket("localhost", port), "localhost", "hive"))))
 print("SPNEGO", user(hive.connect(thrift_transport=NegotiatingClient(f"http://localhost:{port}/cliservice"))))
