@@ -98,7 +98,7 @@ func claimDirectory(dir string) (*os.File, error) {
 		return nil, err
 	}
 	if err = syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
-		err = fmt.Errorf("the data directory %s is in use by another Skep process", dir)
+		err = fmt.Errorf("the data directory %s is %w", dir, ErrInUse)
 	}
 	if err == nil {
 		err = f.Chmod(0o700)

@@ -13,6 +13,9 @@ var (
 	ErrInvalid  = errors.New("invalid")
 )
 
+// ErrInUse is why a data directory cannot be opened a second time.
+var ErrInUse = errors.New("in use by another Skep process")
+
 func refuse(cause error, code hiveerr.Code, format string, args ...any) error {
 	err := code.New(format, args...)
 	err.Cause = cause
