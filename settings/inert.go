@@ -130,8 +130,3 @@ func prefixed(prefix string, names ...string) []string {
 	}
 	return names
 }
-
-func isInert(hiveKey string) bool {
-	_, ok := unhonoured[hiveKey]
-	return ok || hasPrefix(hiveKey[len("hive."):], inertFamilies)
-}

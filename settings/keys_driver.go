@@ -62,6 +62,10 @@ var (
 	AddedArchives = restricted(text("hive.added.archives.path", "", "The session's archives. ADD ARCHIVE and DELETE ARCHIVE change it."))
 )
 
+// WarehouseDir holds the real path once the server has started.
+var WarehouseDir = restricted(text("hive.metastore.warehouse.dir", "",
+	"The folder of the databases that have no location of their own. Empty is the folder named warehouse in the data directory."))
+
 // The engine's limits, which hold for all queries together.
 var (
 	MemoryLimit = restricted(byteSize("skep.memory.limit", "0", "The memory that queries may use before they spill to disk. 0 is 60% of the machine's or the container's."))

@@ -38,7 +38,7 @@ func (v Values) WithFromSession(name, value string) (Values, error) {
 		return v, fmt.Errorf("cannot modify %s at runtime: only the operator may set it, at start-up", name)
 	case declared && d.Type == booleanType:
 		return v.with(name, value), nil
-	case !known && strings.HasPrefix(name, "hive.") && !isInert(name) && Validation.Get(v):
+	case !known && strings.HasPrefix(name, "hive.") && !IsInert(name) && Validation.Get(v):
 		return v, fmt.Errorf("hive configuration %s does not exist", name)
 	}
 	return v.With(name, value)
@@ -94,6 +94,13 @@ func Describe(name string) (Definition, bool) {
 	}
 	value, ok := inertDefaults[name]
 	return Definition{Name: name, Default: value, Type: inertType(value), Doc: "Accepted, and has no effect."}, ok
+}
+
+// IsInert reports whether a key that is not declared belongs to one of the families of Hive's that have no effect here.
+func IsInert(name string) bool {
+	_, ok := unhonoured[name]
+	rest, isHive := strings.CutPrefix(name, "hive.")
+	return ok || isHive && hasPrefix(rest, inertFamilies)
 }
 
 var secretWords = []string{"password", "paswd", "pswd", "secret", "credential", "access.key", "accesskey"}

@@ -18,6 +18,7 @@ import (
 	"github.com/skepdb/skep/engine/duckdb"
 	"github.com/skepdb/skep/engine/hook"
 	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/warehouse"
 )
 
 // A Config says where a Runtime keeps its data, and with which settings its sessions start.
@@ -48,10 +49,12 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.WarehouseDir = cmp.Or(config.WarehouseDir, settings.WarehouseDir.Get(values))
 	c, err := catalog.Open(ctx, config.Config)
 	if err != nil {
 		return nil, err
 	}
+	values, _ = values.With(settings.WarehouseDir.Name, warehouse.URI(c.Warehouse().Root)) // Any text is valid.
 	engine, err := duckdb.Open(duckdb.Config{
 		Roots: c.ReadablePaths(), SpillDir: filepath.Join(c.ScratchDir(), "spill"), Threads: int(settings.Threads.Get(values)),
 		MemoryLimit: engineSize(settings.MemoryLimit.Get(values)), SpillLimit: engineSize(settings.SpillLimit.Get(values)),

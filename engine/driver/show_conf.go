@@ -14,7 +14,7 @@ var hiveTypeNames = map[string]string{"boolean": "BOOLEAN", "integer": "INT", "s
 
 func showConf(st *syntax.ShowConf) (*task.Statement, error) {
 	d, ok := settings.Describe(st.Key)
-	if !ok {
+	if !ok && !settings.IsInert(st.Key) {
 		return nil, hiveerr.Semantic("invalid configuration name %s", st.Key)
 	}
 	typeName, ok := hiveTypeNames[d.Type]

@@ -161,7 +161,7 @@ func (r *router) partitionOf(keys []*batch.Vector, row int) (*partition, error) 
 	}
 	r.partitions[string(r.key)] = p
 	var err error
-	p.encoding, err = r.target.encodingIn(r.ctx, s, p.values)
+	p.encoding, err = r.target.encodingIn(s, r.lanes.folder, p.values)
 	return p, err
 }
 

@@ -135,29 +135,20 @@ func sortKeys(storage *metastore.Storage, columns []*plan.Column) (keys []plan.S
 }
 
 // encodingIn returns the encoding of new files in a partition. Rows that join older ones must be stored as they are.
-func (t *target) encodingIn(ctx context.Context, s *task.Session, values []string) (encoding, error) {
+func (t *target) encodingIn(s *task.Session, folder *catalog.Target, values []string) (encoding, error) {
 	if len(values) == 0 || t.sink.Overwrite || t.create {
 		return t.encoding, nil
 	}
-	existing, err := t.partition(ctx, s, values)
-	if existing == nil {
-		return t.encoding, err
+	a, err := folder.Storage(values)
+	if err != nil {
+		return encoding{}, err
 	}
-	a, b := existing.Storage, t.sink.Table.Storage
+	b := t.sink.Table.Storage
 	if a.InputFormat == b.InputFormat && a.SerDe == b.SerDe && maps.Equal(a.SerDeParameters, b.SerDeParameters) &&
 		a.Buckets == b.Buckets && slices.Equal(a.BucketColumns, b.BucketColumns) {
 		return t.encoding, nil
 	}
 	return encodingOf(s, t.sink.Table, a)
-}
-
-// partition returns the partition with the values, or nil.
-func (t *target) partition(ctx context.Context, s *task.Session, values []string) (*metastore.Partition, error) {
-	found, err := s.Catalog.PartitionsByName(ctx, t.sink.Table, []string{t.sink.Table.PartitionName(values)})
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], nil
 }
 
 func (t *target) isDynamic() bool { return len(t.sink.Fields) > len(t.columns) }
@@ -180,7 +171,7 @@ func (t *target) name() string {
 func (t *target) fill(ctx context.Context, w *write) error {
 	s := w.session
 	if t.sink.IfNotExists && len(t.sink.StaticPartition) > 0 && !t.isDynamic() {
-		if existing, err := t.partition(ctx, s, t.sink.StaticPartition); existing != nil || err != nil {
+		if existing, err := s.Catalog.PartitionsByName(ctx, t.sink.Table, []string{t.object.Partition}); len(existing) > 0 || err != nil {
 			return err
 		}
 	}
@@ -195,7 +186,9 @@ func (t *target) fill(ctx context.Context, w *write) error {
 	if t.isDynamic() && r.rows == 0 && settings.ErrorOnNoPartition.Get(s.Settings) {
 		return hiveerr.Semantic("This query creates no partitions. To turn off this error, set %s=false.", settings.ErrorOnNoPartition.Name)
 	}
-	w.rows.Add(r.rows)
+	if !t.sink.Delete || !t.sink.Update { // An updated row counts once.
+		w.rows.Add(r.rows)
+	}
 	s.Log("Wrote %d rows to %s", r.rows, t.name())
 	return nil
 }
