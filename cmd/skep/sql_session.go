@@ -92,6 +92,7 @@ func (f *sessionFlags) start(ctx context.Context, data dataFlags) (_ *driver.Dri
 	if err := assignments(variables, "hivevar", "hivevar:", f.variables); err != nil {
 		return nil, nil, err
 	}
+	data.allowUserCode() // The code is the user's own, and runs as that user.
 	runtime, closeRuntime, err := data.open(ctx)
 	if err != nil {
 		return nil, nil, err

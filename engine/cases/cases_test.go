@@ -11,6 +11,7 @@ import (
 
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine/driver"
+	"github.com/skepdb/skep/settings"
 )
 
 const root = "../../testdata/cases"
@@ -72,7 +73,9 @@ func replay(t *testing.T, file string) {
 }
 
 func open(t *testing.T, allowed string) *driver.Driver {
-	runtime, err := driver.Open(t.Context(), driver.Config{Config: catalog.Config{DataDir: t.TempDir(), AllowPaths: []string{allowed}}})
+	values, err := settings.Values{}.With(settings.AllowUserCode.Name, "true")
+	must(t, err)
+	runtime, err := driver.Open(t.Context(), driver.Config{Config: catalog.Config{DataDir: t.TempDir(), AllowPaths: []string{allowed}}, Settings: values})
 	must(t, err)
 	session := runtime.NewDriver("hive")
 	t.Cleanup(func() { must(t, errors.Join(session.Close(), runtime.Close())) })

@@ -41,6 +41,7 @@ func (d *Driver) Compile(ctx context.Context, text string, o Options) (*Executio
 			return nil, err
 		}
 	}
+	x.code = d.code.Begin(x.settings)
 	d.runtime.remember(x)
 	if err := x.phase(ctx, func(ctx context.Context) error { return x.compile(ctx, o.Edit) }); err != nil {
 		x.Close()
@@ -66,7 +67,7 @@ func (x *Execution) compile(ctx context.Context, edit func(syntax.Statement)) (e
 	}
 	if isCommand {
 		x.session = x.newSession(x.text, nil)
-		x.statement, err = x.driver.commands.Compile(x.text)
+		x.statement, err = x.driver.commands.Compile(x.text, x.code.CompileGroovy)
 		return err
 	}
 	if err := x.timed("Parse", x.parse); err != nil {
@@ -93,7 +94,7 @@ func (x *Execution) analyze(ctx context.Context) (err error) {
 func (x *Execution) newSession(text string, parameters []syntax.Expr) *task.Session {
 	d := x.driver
 	s := &task.Session{
-		Env:  &function.Env{Settings: x.settings, Zone: x.Zone(), Now: x.started, User: d.user, Database: x.database},
+		Env:  &function.Env{Settings: x.settings, Zone: x.Zone(), Now: x.started, User: d.user, Database: x.database, Host: x.code},
 		Text: text, Catalog: d.catalog.With(x.settings), Engine: watchedEngine{d.runtime.engine, &x.progress},
 		Macros: slices.Sorted(maps.Keys(x.macros)), Use: d.use, Log: x.logf, Commit: x.commit,
 	}

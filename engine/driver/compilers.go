@@ -48,7 +48,7 @@ func (x *Execution) compileOwn(ctx context.Context, s *task.Session, tree syntax
 	case *syntax.KillQuery:
 		return x.killQuery(st), nil
 	}
-	return nil, nil
+	return x.code.Compile(ctx, s, tree)
 }
 
 // compileRows compiles the statements that read or write rows.

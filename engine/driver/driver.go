@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine/analyzer"
 	"github.com/skepdb/skep/engine/processor"
+	"github.com/skepdb/skep/engine/usercode"
 	"github.com/skepdb/skep/settings"
 )
 
@@ -18,6 +20,7 @@ type Driver struct {
 	user     string
 	catalog  *catalog.Catalog
 	commands *processor.Session
+	code     *usercode.Session
 
 	mu    sync.Mutex
 	state state
@@ -35,12 +38,12 @@ func (r *Runtime) NewDriver(user string) *Driver {
 	view := r.catalog.Session(user)
 	return &Driver{
 		runtime: r, user: user, catalog: view, commands: processor.NewSession(view, user, r.settings),
-		state: state{database: catalog.DefaultDatabase},
+		code: r.code.NewSession(view), state: state{database: catalog.DefaultDatabase},
 	}
 }
 
 // Close drops the session's temporary tables. Close every Execution first.
-func (d *Driver) Close() error { return d.catalog.Close() }
+func (d *Driver) Close() error { return errors.Join(d.code.Close(), d.catalog.Close()) }
 
 // Settings returns the session's settings as they stand.
 func (d *Driver) Settings() settings.Values { return d.commands.Settings() }

@@ -13,6 +13,7 @@ import (
 	"github.com/skepdb/skep/engine/scan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
+	"github.com/skepdb/skep/engine/usercode"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 )
@@ -31,6 +32,7 @@ type Execution struct {
 	text      string
 	tree      syntax.Statement // nil for a command that is not SQL
 	session   *task.Session
+	code      *usercode.Statement
 	statement *task.Statement
 	columns   []types.Field
 	quiet     bool // SET and RESET, whose text may hold a secret, reach neither hooks nor logs
@@ -94,6 +96,7 @@ func (x *Execution) Close() {
 		for _, release := range x.releases {
 			release()
 		}
+		x.code.Close()
 		x.driver.runtime.forget(x)
 		ctx := context.Background() // Hooks hear of a canceled statement too.
 		if x.failure != nil {

@@ -26,6 +26,7 @@ func (x *Execution) phase(ctx context.Context, work func(context.Context) error)
 		x.cancel(ErrKilled)
 	}
 	x.mu.Unlock()
+	x.code.Follow(ctx)
 	defer func() {
 		if err != nil && ctx.Err() != nil {
 			err = context.Cause(ctx)

@@ -17,6 +17,7 @@ import (
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine/duckdb"
 	"github.com/skepdb/skep/engine/hook"
+	"github.com/skepdb/skep/engine/usercode"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse"
 )
@@ -33,6 +34,7 @@ type Runtime struct {
 	catalog  *catalog.Catalog
 	engine   *duckdb.Engine
 	hooks    *hook.Hooks
+	code     *usercode.Runtime
 
 	slots            *semaphore.Weighted
 	slotCount        int64
@@ -64,7 +66,7 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 	}
 	slots := cmp.Or(max(settings.QuerySlots.Get(values), 0), 2*int64(runtime.GOMAXPROCS(0)))
 	return &Runtime{
-		settings: values, catalog: c.With(values), engine: engine, hooks: hooks,
+		settings: values, catalog: c.With(values), engine: engine, hooks: hooks, code: usercode.New(values, c.ScratchDir()),
 		slots: semaphore.NewWeighted(slots), slotCount: slots, running: map[*Execution]struct{}{},
 	}, nil
 }
@@ -78,7 +80,9 @@ func engineSize(bytes int64) string {
 }
 
 // Close frees the data directory. Close every Driver first.
-func (r *Runtime) Close() error { return errors.Join(r.engine.Close(), r.catalog.Close()) }
+func (r *Runtime) Close() error {
+	return errors.Join(r.engine.Close(), r.code.Close(), r.catalog.Close())
+}
 
 // Catalog returns the catalog as no session sees it.
 func (r *Runtime) Catalog() *catalog.Catalog { return r.catalog }

@@ -62,15 +62,12 @@ var commands = map[string]command{
 	"list":   substituted((*Session).compileList),
 	"delete": substituted((*Session).compileDelete),
 	"reload": (*Session).compileReload,
-	"compile": func(*Session, string) (*task.Statement, error) {
-		return nil, hiveerr.Unsupported("COMPILE")
-	},
 }
 
 // IsCommand reports whether a statement is a command, and so not SQL.
 func IsCommand(text string) bool {
 	name, rest := firstWord(withoutLeadingComments(text))
-	return commands[name] != nil && !isSQL(name, rest)
+	return name == "compile" || commands[name] != nil && !isSQL(name, rest)
 }
 
 // IsSetting reports whether a statement is SET or RESET, which touch only the session's settings and variables.
@@ -79,12 +76,15 @@ func IsSetting(text string) bool {
 	return name == "reset" || name == "set" && !isSQL(name, rest)
 }
 
-// Compile compiles a statement for which IsCommand holds.
-func (s *Session) Compile(text string) (*task.Statement, error) {
+// Compile compiles a statement for which IsCommand holds. It leaves the rest of a COMPILE command to groovy.
+func (s *Session) Compile(text string, groovy func(rest string) (*task.Statement, error)) (*task.Statement, error) {
 	name, rest := firstWord(withoutLeadingComments(text))
 	allowed := settings.CommandWhitelist.Get(s.server)
 	if !slices.ContainsFunc(allowed, func(word string) bool { return strings.EqualFold(word, name) }) {
 		return nil, hiveerr.Command("Insufficient privileges to execute %s", name)
+	}
+	if name == "compile" {
+		return substituted(func(_ *Session, rest string) (*task.Statement, error) { return groovy(rest) })(s, rest)
 	}
 	return commands[name](s, rest)
 }
