@@ -14,5 +14,6 @@ func Command(format string, args ...any) *Error {
 var (
 	TooManyDynamicPartitions = Code{20004, "08S01", "Too many dynamic partitions:"}
 	TooManyFiles             = Code{40000, "08S01", "Too many files:"}
+	NoExplicitLocks          = Code{10271, "42000", "Current transaction manager does not support explicit lock requests. Transaction manager:"}
 	HookFailed               = Code{12, "08S01", "A hook failed:"}
 )

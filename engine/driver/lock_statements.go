@@ -48,6 +48,9 @@ func lockTarget(ctx context.Context, s *task.Session, target syntax.Target) (loc
 }
 
 func (x *Execution) explicitLock(ctx context.Context, s *task.Session, st *syntax.Lock) (*task.Statement, error) {
+	if manager, _ := s.Settings.Lookup("hive.txn.manager"); strings.HasSuffix(manager, ".DbTxnManager") {
+		return nil, hiveerr.NoExplicitLocks.New("%s", manager)
+	}
 	object, err := lockTarget(ctx, s, st.Target)
 	if err != nil {
 		return nil, err

@@ -103,14 +103,15 @@ func TestFileCommandsStayInTheAllowedFolders(t *testing.T) {
 	outside := t.TempDir()
 	s.check(os.WriteFile(filepath.Join(outside, "private"), []byte("x"), 0o600))
 	s.check(os.Symlink(outside, filepath.Join(s.dir, "link")))
-	s.do("create table t (n int)")
+	s.do("create database d")
 	for _, text := range []string{
 		"dfs -cat " + outside + "/private", "dfs -cat @DIR@/link/private", "dfs -touchz @DIR@/link/new", "dfs -cat " + s.data + "/catalog.db",
 		"add file @DIR@/link/private", "insert overwrite directory '@DIR@/link/out' select 1",
 	} {
 		s.refuse(text, "--allow-path")
 	}
-	s.refuse("dfs -rm -r ${hiveconf:hive.metastore.warehouse.dir}/t", "default.t")
+	s.refuse("dfs -rm -r ${hiveconf:hive.metastore.warehouse.dir}/d.db", "the database d")
+	s.refuse("dfs -rm -r @DIR@", "the server's own folders")
 }
 
 func TestExplain(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,13 +53,27 @@ func (s *shell) touch(paths []string) error {
 	})
 }
 
+// checkRemovable guards the allowed roots and the folders of databases. A table's files are the user's to manage.
+func (s *shell) checkRemovable(path string) error {
+	if slices.ContainsFunc(append(s.Roots(), s.Private), func(root string) bool { return warehouse.Within(root, path) }) {
+		return fmt.Errorf("%s is or holds one of the server's own folders", path)
+	}
+	names, err := s.catalog.DatabaseNames(s.ctx)
+	for _, name := range names {
+		if database, err := s.catalog.Database(s.ctx, name); err == nil && warehouse.Within(database.Location, warehouse.URI(path)) {
+			return fmt.Errorf("%s holds the database %s: drop that first", path, name)
+		}
+	}
+	return err
+}
+
 func (s *shell) remove(patterns []string) error {
 	for i := range patterns {
 		err := s.each(patterns[i:i+1], func(e entry) error {
 			if e.IsDir() && !s.has("rR") {
 				return fmt.Errorf("%s is a directory", e.shown)
 			}
-			if err := s.catalog.CheckRemovable(s.ctx, e.own); err != nil {
+			if err := s.checkRemovable(e.own); err != nil {
 				return err
 			}
 			if err := s.FS.RemoveAll(e.own); err != nil {
@@ -78,7 +93,7 @@ func (s *shell) removeEmpty(patterns []string) error {
 		if !e.IsDir() {
 			return fmt.Errorf("%s is not a directory", e.shown)
 		}
-		if err := s.catalog.CheckRemovable(s.ctx, e.own); err != nil {
+		if err := s.checkRemovable(e.own); err != nil {
 			return err
 		}
 		return s.FS.Remove(e.own)
@@ -121,7 +136,7 @@ func (s *shell) move(args []string) error {
 		if to.FileInfo != nil {
 			return fmt.Errorf("%s: %w", to.shown, fs.ErrExist)
 		}
-		if err := s.catalog.CheckRemovable(s.ctx, from.own); err != nil {
+		if err := s.checkRemovable(from.own); err != nil {
 			return err
 		}
 		return s.FS.Rename(from.own, to.path)

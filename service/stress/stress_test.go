@@ -53,7 +53,9 @@ func start(t *testing.T) *server {
 	l, open := must(net.Listen("tcp", "127.0.0.1:0")), &auth.Authenticator{}
 	s.address, s.sessions = l.Addr().String(), session.NewManager(s.runtime)
 	var workers sync.WaitGroup
-	workers.Go(func() { (&listener.Server{Processor: tcli.NewProcessor(s.sessions, open), Auth: open}).Serve(t.Context(), l) })
+	workers.Go(func() {
+		(&listener.Server{Processor: tcli.NewProcessor(s.sessions, open), Auth: open}).Serve(t.Context(), l)
+	})
 	workers.Go(func() { s.sessions.Run(t.Context(), 20*time.Millisecond) })
 	t.Cleanup(func() { workers.Wait(); must(0, s.runtime.Close()) })
 	return s
@@ -182,7 +184,7 @@ func TestManySessionsSeeWholeVersionsAndLeakNothing(t *testing.T) {
 	}
 	users.Wait()
 
-	s.eventually("sessions", func() any { return len(s.sessions.List()) - 1 }, 0)
+	s.eventually("sessions", func() any { return len(s.sessions.Sessions()) - 1 }, 0)
 	s.eventually("locks", func() any { return len(s.runtime.Catalog().Locks().List()) }, 0)
 	s.eventually("goroutines", func() any { return max(runtime.NumGoroutine()-goroutines, 0) }, 0)
 	s.eventually("files", s.litter, "")
