@@ -78,7 +78,15 @@ func (b *builder) name(name *syntax.Name, s scope) plan.Expr {
 	if found == nil {
 		fail(unknownName(name.Ident, s.columns.star("")))
 	}
-	b.expansion.qualify(name, *found)
+	return b.read(found, name, s)
+}
+
+// read returns the value of the binding that a reference was found to mean.
+func (b *builder) read(found *binding, reference syntax.Node, s scope) plan.Expr {
+	if found.ambiguous && (s.selecting || found.visibility == merged) {
+		fail(hiveerr.AmbiguousColumn.At(reference.Where().Pos, found.name).Because("there are several columns of that name"))
+	}
+	b.expansion.qualify(reference, *found)
 	return found.expr
 }
 
@@ -86,8 +94,7 @@ func (b *builder) name(name *syntax.Name, s scope) plan.Expr {
 func (b *builder) field(field *syntax.Field, s scope) plan.Expr {
 	if table, ok := field.Of.(*syntax.Name); ok && s.columns.hasTable(table.Name) {
 		if found := s.columns.find(table.Name, field.Name); found != nil {
-			b.expansion.qualify(field, *found)
-			return found.expr
+			return b.read(found, field, s)
 		}
 		if s.columns.find("", table.Ident) == nil {
 			hint := suggestion(field.Name.Name, namesOf(s.columns.star(table.Name)))

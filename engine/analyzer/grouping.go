@@ -131,10 +131,12 @@ func cube(keys int) [][]int {
 // aggregate analyzes a call of an aggregate function and returns the column that stands for it.
 func (b *builder) aggregate(f *function.Func, call *syntax.Call, s scope) plan.Expr {
 	g := s.grouping
-	if g == nil {
+	if g == nil && s.grouped != nil {
+		return b.aggregate(f, call, *s.grouped)
+	} else if g == nil {
 		fail(hiveerr.AggregateMisplaced.At(call.Pos, call.Name))
 	}
-	s.grouping, s.windows, s.aliases = nil, nil, nil
+	s.grouping, s.grouped, s.windows, s.aliases = nil, nil, nil, nil
 	added := b.aggregateCall(f, call, s)
 	if at := slices.IndexFunc(g.calls, func(known plan.AggregateCall) bool { return sameAggregate(known, added) }); at >= 0 {
 		return g.calls[at].Column

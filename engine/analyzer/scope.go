@@ -98,6 +98,8 @@ type scope struct {
 	windows    *windowing           // nil where a window function may not stand
 	window     *syntax.WindowSpec   // that of the window function whose arguments these are
 	subqueries bool
+	selecting  bool   // in the select list, the only place where Hive minds a subquery's repeated names
+	grouped    *scope // that of the grouped query around a subquery, whose aggregates its WHERE may use
 }
 
 // over returns the scope of a query block that reads the names, within s.
@@ -107,7 +109,7 @@ func (s scope) over(names []binding) scope {
 		columns.byName[n.name] = append(columns.byName[n.name], i)
 		columns.tables[n.table] = true
 	}
-	return scope{database: s.database, ctes: s.ctes, columns: columns, nested: s.nested}
+	return scope{database: s.database, ctes: s.ctes, columns: columns, nested: s.nested, grouped: s.grouped}
 }
 
 func (s scope) withSubqueries() scope {
@@ -129,9 +131,6 @@ func (ns *namespace) find(table string, name syntax.Ident) *binding {
 					Detail: "Column " + name.Name + " Found in more than One Tables/Subqueries"})
 			}
 			found = n
-		}
-		if found != nil && found.ambiguous {
-			fail(hiveerr.AmbiguousColumn.At(name.Pos, name.Raw).Because("there are several columns of that name"))
 		}
 		if found != nil {
 			return found

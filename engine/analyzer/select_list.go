@@ -21,6 +21,7 @@ type item struct {
 
 // selectList analyzes and names the items of a select list.
 func (b *builder) selectList(sel *syntax.Select, s scope, readsOneTable bool) []item {
+	s.selecting = true
 	var items []item
 	var unnamed []int
 	for _, selected := range sel.Items {

@@ -13,7 +13,11 @@ func (b *builder) subquery(sub *syntax.Subquery, s scope) plan.Expr {
 	if !s.subqueries {
 		fail(hiveerr.SubqueryMisplaced.At(sub.Pos, "").Because("Subqueries may stand only in the select list, WHERE and HAVING"))
 	}
-	r := b.query(sub.Query, scope{database: s.database, ctes: s.ctes, columns: s.columns})
+	inner := scope{database: s.database, ctes: s.ctes, columns: s.columns}
+	if s.grouping != nil && s.grouping.explicit {
+		inner.grouped = &s
+	}
+	r := b.query(sub.Query, inner)
 	if sub.Kind == syntax.ExistsSubquery {
 		return &plan.Subquery{Kind: plan.Exists, Input: r.node}
 	}
