@@ -34,6 +34,9 @@ var (
 // Errors in a statement that changes or reports on a table.
 var (
 	AnalyzeView            = Code{10091, "42000", "ANALYZE is not supported for views"}
+	ArchiveDisabled        = Code{10107, "42000", "Archiving methods are currently disabled."}
+	ArchiveMany            = Code{10108, "42000", "ARCHIVE can only be run on a single partition"}
+	ArchiveTable           = Code{10110, "42000", "ARCHIVE can only be run on partitions"}
 	ReservedPartitionValue = Code{10111, "42000", "Partition value contains a reserved substring"}
 	PartitionNeeded        = Code{10115, "42000", "Table is partitioned and partition specification is needed"}
 	PartitionExists        = Code{10118, "42000", "Partition already exists"}

@@ -9,11 +9,9 @@ var unhonoured = map[string][]string{
 	"hive.autogen.columnalias.prefix.includefuncname": {"false"},
 	"hive.autogen.columnalias.prefix.label":           {"_c"},
 	"hive.compat":                                     {"0.12"},
-	"hive.ddl.output.format":                          {"text", ""},
 	"hive.default.storage.handler.class":              {""},
 	"hive.lazysimple.extended_boolean_literal":        {"false"},
 	"hive.masking.algo":                               {"sha256"},
-	"hive.table.parameters.default":                   {""},
 	"hive.transform.escape.input":                     {"false"},
 
 	"hive.exec.query.redactor.hooks":      {""},

@@ -18,14 +18,19 @@ var (
 	CreateAsInsertOnly     = flag("hive.create.as.insert.only", false, "A new table that is not EXTERNAL is transactional, for inserts only.")
 	CreateAsExternal       = flag("hive.create.as.external.legacy", false, "A new table is EXTERNAL and owns its files, unless declared MANAGED or transactional.")
 	ExternalFromQuery      = flag("hive.ctas.external.tables", true, "Allow CREATE EXTERNAL TABLE ... AS SELECT.")
+	ParquetBinaryAs        = choice("hive.parquet.infer.binary.as", "The type that CREATE TABLE LIKE FILE gives a Parquet column of unmarked bytes.", "binary", "string")
 	SpecialCharacters      = flag("hive.support.special.characters.tablename", true,
 		"The name of a new database or table may hold more than letters, digits and underscores.")
 )
 
 // The keys that decide what ALTER, DROP and DESCRIBE do.
 var (
-	DropIgnoresMissing  = flag("hive.exec.drop.ignorenonexistent", true, "Dropping a table, view or partition that does not exist is no error.")
-	ConcatenateExternal = flag("hive.concatenate.external.table", false, "Allow CONCATENATE on an external table.")
-	PartitionKeysApart  = flag("hive.display.partition.cols.separately", true, "DESCRIBE repeats the partition columns under a heading.")
-	SkipPartitionTotals = flag("hive.describe.partitionedtable.ignore.stats", false, "DESCRIBE does not add up the statistics of a table's partitions.")
+	DropIgnoresMissing   = flag("hive.exec.drop.ignorenonexistent", true, "Dropping a table, view or partition that does not exist is no error.")
+	ConcatenateExternal  = flag("hive.concatenate.external.table", false, "Allow CONCATENATE on an external table.")
+	ArchiveEnabled       = flag("hive.archive.enabled", false, "Check an ARCHIVE statement before refusing it. Skep has no Hadoop archives.")
+	CheckPartitionValues = flag("hive.typecheck.on.insert", true, "Convert each value in a PARTITION clause to its column's type. Otherwise it stands as written.")
+	ReportFormat         = choice("hive.ddl.output.format", "With json, SHOW and DESCRIBE of databases, tables and partitions give one JSON object.", "text", "json")
+	DecodePartitionNames = flag("hive.decode.partition.name", false, "SHOW PARTITIONS gives values as they are, without escapes.")
+	PartitionKeysApart   = flag("hive.display.partition.cols.separately", true, "DESCRIBE repeats the partition columns under a heading.")
+	SkipPartitionTotals  = flag("hive.describe.partitionedtable.ignore.stats", false, "DESCRIBE does not add up the statistics of a table's partitions.")
 )

@@ -1,7 +1,6 @@
 package ddl
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -66,6 +65,8 @@ func (c compiler) alter(ctx context.Context, s *syntax.AlterTable) (*task.Statem
 		return a.touch(ctx, action)
 	case *syntax.Concatenate:
 		return a.concatenate(ctx)
+	case *syntax.Archive:
+		return nil, a.refuseArchive(ctx, action)
 	case *syntax.Rebuild:
 		return a.rebuild(ctx)
 	case *syntax.UpdateStatistics:
@@ -91,6 +92,12 @@ func (a alteration) revisionFor(ctx context.Context, action syntax.Alteration) (
 		return a.setProperties(action)
 	case *syntax.UpdateStatistics:
 		return a.updateBasicStatistics(action)
+	case *syntax.ConvertToACID:
+		if a.table.Is(transactionalKey) && a.table.Parameters[transactionsKey] == "default" {
+			return revision{}, hiveerr.Semantic("Can not convert table to ACID: it is already of that format")
+		}
+		acid := []syntax.Property{{Key: transactionalKey, Value: "true"}, {Key: transactionsKey, Value: "default"}}
+		return a.setProperties(&syntax.SetProperties{Properties: append(acid, action.Properties...)})
 	case *syntax.SetOwner:
 		return revision{operation: "OWNER", apply: func(t *metastore.Table) error {
 			t.Owner, t.OwnerType = action.Owner.Name, action.Owner.Kind
@@ -194,6 +201,11 @@ func (a alteration) setProperties(action *syntax.SetProperties) (revision, error
 				return r, err
 			}
 		}
+		makesExternal := !action.Unset && !action.SerDe && strings.EqualFold(p.Key+"="+p.Value, "external=true")
+		if makesExternal && slices.ContainsFunc(a.table.Constraints, isEnforced) {
+			return r, hiveerr.InvalidConstraint.New(
+				"Table: %s has constraints enabled. Please remove those constraints to change this property.", a.table.QualifiedName())
+		}
 	}
 	r.apply = func(t *metastore.Table) error {
 		parameters := t.Parameters
@@ -205,18 +217,9 @@ func (a alteration) setProperties(action *syntax.SetProperties) (revision, error
 				delete(parameters, p.Key)
 			}
 		}
-		return cmp.Or(a.checkBecomesExternal(t), a.followSchema(t))
+		return a.followSchema(t)
 	}
 	return r, nil
-}
-
-// checkBecomesExternal keeps enforced constraints off a table whose files others may write.
-func (a alteration) checkBecomesExternal(t *metastore.Table) error {
-	enforced := func(k metastore.Constraint) bool { return k.Enable || k.Expression != "" }
-	if a.table.Type == metastore.ManagedTable && t.Is("EXTERNAL") && slices.ContainsFunc(t.Constraints, enforced) {
-		return hiveerr.InvalidConstraint.New("Table %s has ENFORCED constraints. Please remove those constraints to change this property.", t.QualifiedName())
-	}
-	return nil
 }
 
 // followSchema keeps the columns true to a schema that the table's properties hold.

@@ -2,13 +2,13 @@ package ddl
 
 import (
 	"cmp"
-	"path"
-	"strings"
+	"slices"
 
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/warehouse"
 	"github.com/skepdb/skep/warehouse/formats"
 )
 
@@ -27,7 +27,7 @@ func (a alteration) storageRevision(action syntax.Alteration) (revision, error) 
 	case *syntax.SetFileFormat:
 		return a.changeFileFormat(action)
 	case *syntax.SetLocation:
-		if !path.IsAbs(action.Path) && !strings.Contains(action.Path, ":/") {
+		if isRelative(action.Path) {
 			return revision{}, hiveerr.RelativeLocation.New("'%s'", action.Path)
 		}
 		return revision{operation: "LOCATION", writes: paths(action.Path), apply: func(t *metastore.Table) error {
@@ -43,6 +43,8 @@ func (a alteration) storageRevision(action syntax.Alteration) (revision, error) 
 		}}, nil
 	case *syntax.SetSkew:
 		return revision{operation: "SKEWED", apply: func(t *metastore.Table) error { return setSkew(t.Storage, action.Skew) }}, nil
+	case *syntax.SetSkewLocations:
+		return a.setSkewLocations(action.Locations)
 	case *syntax.NotStoredAsDirectories:
 		if a.table.Storage.Skew == nil {
 			return revision{}, hiveerr.NotSkewed.New("%s", a.table.QualifiedName())
@@ -70,6 +72,32 @@ func (a alteration) changeFileFormat(action *syntax.SetFileFormat) (revision, er
 		t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe = to.InputFormat, to.OutputFormat, to.SerDe
 		return a.followSchema(t)
 	}}, cmp.Or(err, checkClass(to.SerDe))
+}
+
+// setSkewLocations records folders for other readers. Skep reads all that lies under a partition's own.
+func (a alteration) setSkewLocations(given []syntax.SkewLocation) (revision, error) {
+	r := revision{operation: "ALTERTBLPART_SKEWED_LOCATION"}
+	var locations []metastore.SkewLocation
+	for _, l := range given {
+		path, err := a.Catalog.Warehouse().Resolve(l.Path)
+		if err != nil {
+			return r, err
+		}
+		locations = append(locations, metastore.SkewLocation{Values: skewValues(l.Values), Location: warehouse.URI(path)})
+		r.writes = append(r.writes, paths(l.Path)...)
+	}
+	r.apply = func(t *metastore.Table) error {
+		skew := t.Storage.Skew
+		if skew == nil {
+			return hiveerr.NotSkewed.New("%s", t.QualifiedName())
+		}
+		for _, l := range locations {
+			others := slices.DeleteFunc(skew.Locations, func(old metastore.SkewLocation) bool { return slices.Equal(old.Values, l.Values) })
+			skew.Locations = append(others, l) //nolint:gocritic // others is what is left of the same slice.
+		}
+		return nil
+	}
+	return r, nil
 }
 
 func (a alteration) changeBuckets(b *syntax.Buckets) (revision, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skepdb/skep/engine/function"
+	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
@@ -51,6 +52,9 @@ func (c compiler) constraintsOf(ctx context.Context, t *metastore.Table, written
 	return all, nil
 }
 
+// isEnforced reports whether Hive takes a constraint to need every write to go through it.
+func isEnforced(k metastore.Constraint) bool { return k.Enable || k.Expression != "" }
+
 func checkOptions(t *metastore.Table, k metastore.Constraint) error {
 	code := hiveerr.InvalidConstraint
 	if k.Kind == metastore.ForeignKey {
@@ -67,10 +71,10 @@ func checkOptions(t *metastore.Table, k metastore.Constraint) error {
 		return code.New("VALIDATE feature not supported yet. Please use NOVALIDATE instead.")
 	case k.Kind == metastore.ForeignKey && len(k.Columns) != len(k.ParentColumns):
 		return code.New("The number of foreign key columns should be same as number of parent key columns")
-	case onKey && enforceable && (k.Enable || k.Expression != ""):
+	case onKey && isEnforced(k):
 		return code.New("NOT NULL, DEFAULT and CHECK Constraints are not allowed with partition columns.")
 	// A table that was only translated to an external one took its constraints as a managed one.
-	case t.Type == metastore.ExternalTable && !t.Is("TRANSLATED_TO_EXTERNAL") && enforceable && (k.Enable || k.Expression != ""):
+	case t.Type == metastore.ExternalTable && !t.Is("TRANSLATED_TO_EXTERNAL") && isEnforced(k):
 		return code.New("Constraints are disallowed with External tables. Only RELY is allowed.")
 	}
 	return nil
@@ -123,10 +127,13 @@ func (c compiler) conditionFault(ctx context.Context, t *metastore.Table, condit
 	if err != nil {
 		return err.Error()
 	}
-	// A condition is coerced to boolean, where this refuses any other type.
-	strict := &syntax.Call{Name: "not", Args: []syntax.Expr{condition}, Operator: true}
-	if _, _, err := c.Analyzer.Condition(ctx, strict, t.Name, fields); err != nil {
+	checked, _, err := c.Analyzer.Condition(ctx, condition, "", fields) // no alias, since the table may be renamed
+	if err != nil {
 		return err.Error()
+	}
+	_, written := condition.(*syntax.Cast)
+	if coercion, ok := checked.(*plan.Call); ok && coercion.Name == plan.Cast && !written {
+		return "Only boolean type is supported for CHECK constraint. Found: " + coercion.Args[0].ResultType().String()
 	}
 	return ""
 }

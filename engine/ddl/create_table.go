@@ -172,9 +172,12 @@ func (c compiler) setOwnership(s *syntax.CreateTable, t *metastore.Table) error 
 	if _, qualified := t.Parameters[transactionsKey]; qualified && !stated {
 		return hiveerr.Semantic("Cannot specify %s without %s", transactionsKey, transactionalKey)
 	}
+	if s.Transactional && s.External {
+		return hiveerr.Semantic("%s cannot be declared transactional because it's an external table", t.Name)
+	}
 	managed := s.Managed || s.Transactional
 	legacy := c.enabled(settings.CreateAsExternal) && !s.External && !managed && !t.Temporary && !t.Is(transactionalKey)
-	if s.External && !s.Transactional || legacy {
+	if s.External || legacy {
 		t.Type = metastore.ExternalTable
 		if legacy || c.enabled(settings.PurgeExternalTables) {
 			t.Parameters[purgeKey] = cmp.Or(t.Parameters[purgeKey], "true")
@@ -266,8 +269,4 @@ func shapeLike(t *metastore.Table, query *plan.Query, keys []syntax.Ident) error
 		query.Fields = append(query.Fields, fields[at])
 	}
 	return checkShape(t)
-}
-
-func (c compiler) columnsOfFile(like *syntax.LikeFile) ([]metastore.Column, error) {
-	return nil, hiveerr.Unsupported("CREATE TABLE LIKE FILE %s", like.Format)
 }

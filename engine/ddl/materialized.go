@@ -55,6 +55,9 @@ func shapeMaterialized(v *metastore.Table, query *plan.Query, s *syntax.CreateVi
 	if err := checkRewritable(v.RewriteEnabled, sources); err != nil {
 		return err
 	}
+	for _, t := range sources {
+		v.Sources = append(v.Sources, t.QualifiedName())
+	}
 	if err := shapeLike(v, query, s.PartitionOn); err != nil {
 		return err
 	}

@@ -73,7 +73,7 @@ func (a alteration) addPartitions(ctx context.Context, action *syntax.AddPartiti
 		location := orEmpty(given.Location)
 		if given.Location != nil && t.Type == metastore.View {
 			return nil, hiveerr.Semantic("LOCATION clause illegal for view partition")
-		} else if location != "" && !path.IsAbs(location) && !strings.Contains(location, ":/") {
+		} else if location != "" && isRelative(location) {
 			location = t.Location + "/" + location
 		}
 		partitions = append(partitions, &metastore.Partition{Values: values, Location: location})
@@ -83,6 +83,10 @@ func (a alteration) addPartitions(ctx context.Context, action *syntax.AddPartiti
 		_, err := a.Catalog.AddPartitions(ctx, t, partitions, action.IfNotExists)
 		return err
 	}).Writing(writes...), nil
+}
+
+func isRelative(location string) bool {
+	return !path.IsAbs(location) && !strings.Contains(location, ":/")
 }
 
 func (a alteration) dropPartitions(ctx context.Context, action *syntax.DropPartitions) (*task.Statement, error) {

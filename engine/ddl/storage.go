@@ -172,16 +172,20 @@ func setSkew(storage *metastore.Storage, s *syntax.Skew) error {
 		if len(tuple) != len(s.Columns) {
 			return hiveerr.SkewValueCount.New("%d : %d", len(s.Columns), len(tuple))
 		}
-		values := make([]string, len(tuple))
-		for i, value := range tuple {
-			if literal, ok := value.(*syntax.Literal); ok && literal.Kind != syntax.NullLiteral {
-				values[i] = literal.Text
-			} else {
-				values[i] = syntax.Format(value)
-			}
-		}
-		skew.Values = append(skew.Values, values)
+		skew.Values = append(skew.Values, skewValues(tuple))
 	}
 	storage.Skew, storage.StoredAsSubDirectories = skew, s.Directories
 	return nil
+}
+
+func skewValues(tuple []syntax.Expr) []string {
+	values := make([]string, len(tuple))
+	for i, value := range tuple {
+		if literal, ok := value.(*syntax.Literal); ok && literal.Kind != syntax.NullLiteral {
+			values[i] = literal.Text
+		} else {
+			values[i] = syntax.Format(value)
+		}
+	}
+	return values
 }

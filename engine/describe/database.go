@@ -8,7 +8,7 @@ import (
 )
 
 func (c compiler) showDatabases(s *syntax.ShowDatabases) *task.Statement {
-	return show("SHOWDATABASES", "Show databases", []string{"database_name"}, func(ctx context.Context, r report) error {
+	return c.showListing(listing{"SHOWDATABASES", "Show databases", []string{"database_name"}, "databases", firstCell}, func(ctx context.Context, r report) error {
 		names, err := c.Catalog.DatabaseNames(ctx)
 		r.matching(names, like(s.Pattern))
 		return err
@@ -29,11 +29,16 @@ func (c compiler) describeDatabase(ctx context.Context, s *syntax.DescribeDataba
 	if err != nil {
 		return nil, err
 	}
+	operation, title := "DESCDATABASE", "Describe database "+d.Name
+	if c.wantsJSON() {
+		build := func(context.Context) (object, error) { return databaseJSON(d, s.Extended), nil }
+		return showJSON(operation, title, build).Reading(task.Database(d.Name)), nil
+	}
 	headings := []string{"db_name", "comment", "location", "managedlocation", "owner_name", "owner_type", "connector_name", "remote_dbname"}
 	if s.Extended {
 		headings = append(headings, "parameters")
 	}
-	return show("DESCDATABASE", "Describe database "+d.Name, headings, func(_ context.Context, r report) error {
+	return show(operation, title, headings, func(_ context.Context, r report) error {
 		parameters := ""
 		if len(d.Parameters) > 0 {
 			parameters = javaMap(d.Parameters)

@@ -43,14 +43,18 @@ func javaStorage(s *metastore.Storage, location string) string {
 	if s.Skew != nil {
 		skew = *s.Skew
 	}
-	skewLocations := map[string]string{}
-	for _, l := range skew.Locations {
-		skewLocations[list(l.Values)] = l.Location
-	}
 	return fmt.Sprintf("StorageDescriptor(cols:%s, location:%s, inputFormat:%s, outputFormat:%s, compressed:%t, numBuckets:%d, "+
 		"serdeInfo:SerDeInfo(name:%s, serializationLib:%s, parameters:%s), bucketCols:%s, sortCols:%s, parameters:%s, "+
 		"skewedInfo:SkewedInfo(skewedColNames:%s, skewedColValues:%s, skewedColValueLocationMaps:%s), storedAsSubDirectories:%t)",
 		javaColumns(s.Columns), orNull(location), orNull(s.InputFormat), orNull(s.OutputFormat), s.Compressed, s.Buckets,
 		orNull(s.SerDeName), orNull(s.SerDe), javaMap(s.SerDeParameters), list(s.BucketColumns), sortColumns(s), javaMap(s.Parameters),
-		list(skew.Columns), list(each(skew.Values, list)), javaMap(skewLocations), s.StoredAsSubDirectories)
+		list(skew.Columns), list(each(skew.Values, list)), skewLocations(skew), s.StoredAsSubDirectories)
+}
+
+func skewLocations(skew metastore.Skew) string {
+	byValues := map[string]string{}
+	for _, l := range skew.Locations {
+		byValues[list(l.Values)] = l.Location
+	}
+	return javaMap(byValues)
 }

@@ -82,6 +82,9 @@ func (r report) storage(s *metastore.Storage) {
 	if s.Skew != nil && len(s.Skew.Columns) > 0 {
 		r.field("Skewed Columns:", list(slices.Sorted(slices.Values(s.Skew.Columns))))
 		r.field("Skewed Values:", list(each(slices.SortedFunc(slices.Values(s.Skew.Values), slices.Compare), list)))
+		if len(s.Skew.Locations) > 0 {
+			r.field("Skewed Value to Path:", skewLocations(*s.Skew))
+		}
 	}
 	r.parameters("Storage Desc Params:", s.SerDeParameters, escapeToASCII)
 }
@@ -106,5 +109,10 @@ func (r report) viewDetails(t *metastore.Table) {
 	if t.Type == metastore.MaterializedView {
 		r.field("Rewrite Enabled:", yesNo(t.RewriteEnabled))
 		r.field("Outdated for Rewriting:", "Unknown")
+		r.section("Materialized View Source table information")
+		r.row("Table name", "Snapshot")
+		for _, name := range t.Sources {
+			r.row(name, "N/A")
+		}
 	}
 }

@@ -19,15 +19,16 @@ func (c compiler) showTables(ctx context.Context, s *syntax.ShowTables) (*task.S
 	if err != nil {
 		return nil, err
 	}
-	operation, headings, wanted := "SHOWTABLES", []string{"tab_name"}, metastore.TableType("")
+	l, wanted := listing{"SHOWTABLES", "Show the tables of " + d.Name, []string{"tab_name"}, "tables", firstCell}, metastore.TableType("")
 	switch {
 	case s.Kind == syntax.View:
-		operation, wanted = "SHOWVIEWS", metastore.View
+		l.operation, wanted = "SHOWVIEWS", metastore.View
 	case s.Kind == syntax.MaterializedView:
-		operation, wanted = "SHOWMATERIALIZEDVIEWS", metastore.MaterializedView
-		headings = []string{"mv_name", "rewrite_enabled", "mode", "incremental_rebuild"}
+		l.operation, wanted = "SHOWMATERIALIZEDVIEWS", metastore.MaterializedView
+		l.headings = []string{"mv_name", "rewrite_enabled", "mode", "incremental_rebuild"}
+		l.array, l.item = "materialized views", membersNamed("MV Name", "Rewriting Enabled", "Mode", "Incremental rebuild")
 	case s.Extended:
-		headings = append(headings, "table_type")
+		l.headings, l.item = append(l.headings, "table_type"), membersNamed("Table Name", "Table Type")
 	}
 	if s.Type != nil {
 		if wanted = metastore.TableType(*s.Type); !slices.Contains(tableTypes, wanted) {
@@ -35,7 +36,7 @@ func (c compiler) showTables(ctx context.Context, s *syntax.ShowTables) (*task.S
 		}
 	}
 	matches := like(s.Pattern)
-	return show(operation, "Show the tables of "+d.Name, headings, func(ctx context.Context, r report) error {
+	return c.showListing(l, func(ctx context.Context, r report) error {
 		if wanted == "" && !s.Extended {
 			names, err := c.Catalog.TableNames(ctx, d.Name)
 			r.matching(names, matches)

@@ -28,7 +28,9 @@ func (c compiler) showPartitions(ctx context.Context, s *syntax.ShowPartitions) 
 	if len(t.PartitionKeys) == 0 {
 		return nil, hiveerr.NotPartitioned.New("%s is not a partitioned table", s.Table)
 	}
-	return show("SHOWPARTITIONS", "Show the partitions of "+t.QualifiedName(), []string{"partition"}, func(ctx context.Context, r report) error {
+	item := func(cells []string) any { return partitionJSON(t, cells[0]) }
+	l := listing{"SHOWPARTITIONS", "Show the partitions of " + t.QualifiedName(), []string{"partition"}, "partitions", item}
+	return c.showListing(l, func(ctx context.Context, r report) error {
 		names, err := c.Catalog.PartitionNames(ctx, t, spec)
 		if err == nil && s.Filter != nil {
 			names, err = c.filterPartitions(ctx, t, names, s.Filter)
@@ -39,6 +41,9 @@ func (c compiler) showPartitions(ctx context.Context, s *syntax.ShowPartitions) 
 		if s.Limit != nil {
 			names = names[min(s.Limit.Offset, int64(len(names))):]
 			names = names[:min(s.Limit.Count, int64(len(names)))]
+		}
+		if settings.DecodePartitionNames.Get(c.Settings) && !c.wantsJSON() {
+			names = each(names, warehouse.UnescapeName)
 		}
 		r.matching(names, like(nil))
 		return err

@@ -14,11 +14,12 @@ import (
 // A report is a result of string columns.
 type report struct{ rows *batch.Batch }
 
+func newReport(headings []string) report { return report{batch.New(task.TextColumns(headings...), 0)} }
+
 // show returns a statement whose result, under the headings, is what fill adds.
 func show(operation, title string, headings []string, fill func(context.Context, report) error) *task.Statement {
-	columns := task.TextColumns(headings...)
-	return task.Show(operation, title, columns, func(ctx context.Context) (*batch.Batch, error) {
-		r := report{batch.New(columns, 0)}
+	return task.Show(operation, title, task.TextColumns(headings...), func(ctx context.Context) (*batch.Batch, error) {
+		r := newReport(headings)
 		return r.rows, fill(ctx, r)
 	})
 }

@@ -14,83 +14,104 @@ import (
 	"github.com/skepdb/skep/types"
 )
 
+// A status is what SHOW TABLE EXTENDED says of a table or a partition.
+type status struct {
+	table   *metastore.Table
+	shown   *metastore.Partition // or the table's location and storage
+	columns []metastore.Column
+	files   object
+}
+
 func (c compiler) showTableStatus(ctx context.Context, s *syntax.ShowTableStatus) (*task.Statement, error) {
+	const operation = "SHOW_TABLESTATUS"
 	d, err := c.Catalog.Database(ctx, cmp.Or(s.Database.Raw, c.Database))
 	if err != nil {
 		return nil, err
 	}
-	matches, err := starred(&s.Pattern)
-	if err != nil {
-		return nil, err
+	title := "Show the status of tables in " + d.Name
+	if c.wantsJSON() {
+		return showJSON(operation, title, func(ctx context.Context) (object, error) {
+			tables := []object{}
+			err := c.eachStatus(ctx, d, s, func(found status) { tables = append(tables, found.json()) })
+			return object{"tables", tables}, err
+		}).Reading(task.Database(d.Name)), nil
 	}
-	fill := func(ctx context.Context, r report) error {
-		tables, err := c.Catalog.Tables(ctx, d.Name)
-		for _, t := range tables {
-			if err == nil && matches(t.Name) {
-				err = c.tableStatus(ctx, r, t, nil)
-			}
-		}
-		return err
-	}
+	return show(operation, title, []string{"tab_name"}, func(ctx context.Context, r report) error {
+		return c.eachStatus(ctx, d, s, r.status)
+	}).Reading(task.Database(d.Name)), nil
+}
+
+func (c compiler) eachStatus(ctx context.Context, d *metastore.Database, s *syntax.ShowTableStatus, use func(status)) error {
 	if s.Partition != nil {
 		t, err := c.Catalog.Table(ctx, d.Name, s.Pattern)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		p, err := c.NamedPartition(ctx, t, s.Partition)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		fill = func(ctx context.Context, r report) error { return c.tableStatus(ctx, r, t, p) }
+		return c.withStatus(ctx, t, p, use)
 	}
-	return show("SHOW_TABLESTATUS", "Show the status of tables in "+d.Name, []string{"tab_name"}, fill).Reading(task.Database(d.Name)), nil
+	matches, err := starred(&s.Pattern)
+	if err != nil {
+		return err
+	}
+	tables, err := c.Catalog.Tables(ctx, d.Name)
+	for _, t := range tables {
+		if err == nil && matches(t.Name) {
+			err = c.withStatus(ctx, t, nil, use)
+		}
+	}
+	return err
 }
 
-func (c compiler) tableStatus(ctx context.Context, r report, t *metastore.Table, p *metastore.Partition) (err error) {
-	shown := cmp.Or(p, &metastore.Partition{Location: t.Location, Storage: t.Storage})
-	r.row("tableName:" + t.Name)
-	r.row("owner:" + orNull(t.Owner))
-	r.row("location:" + orNull(shown.Location))
-	r.row("inputformat:" + orNull(shown.Storage.InputFormat))
-	r.row("outputformat:" + orNull(shown.Storage.OutputFormat))
-	r.row("columns:" + thriftStruct("columns", c.columnsOf(t, t.Storage)))
-	r.row(fmt.Sprint("partitioned:", len(t.PartitionKeys) > 0))
-	r.row("partitionColumns:" + either(len(t.PartitionKeys) > 0, thriftStruct("partition_columns", t.PartitionKeys), ""))
-	parts := []*metastore.Partition{shown}
+func (c compiler) withStatus(ctx context.Context, t *metastore.Table, p *metastore.Partition, use func(status)) (err error) {
+	s := status{table: t, shown: cmp.Or(p, &metastore.Partition{Location: t.Location, Storage: t.Storage}), columns: c.columnsOf(t, t.Storage)}
+	parts := []*metastore.Partition{s.shown}
 	if p == nil && len(t.PartitionKeys) > 0 {
 		parts, err = c.Catalog.Partitions(ctx, t, nil)
 	}
 	if err == nil && t.Location != "" && len(parts) > 0 {
-		err = c.fileStatus(r, parts, time.Unix(t.CreateTime, 0))
+		s.files, err = c.fileFacts(parts, time.Unix(t.CreateTime, 0))
 	}
-	r.row("")
+	use(s)
 	return err
 }
 
-func (c compiler) fileStatus(r report, parts []*metastore.Partition, updated time.Time) error {
-	var sizes []int64
-	var total int64
+func (c compiler) fileFacts(parts []*metastore.Partition, updated time.Time) (object, error) {
+	var count, total, largest, smallest int64
 	for _, p := range parts {
 		files, err := c.Catalog.Warehouse().DataFiles(p.Location)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, f := range files {
-			if sizes, total = append(sizes, f.Size), total+f.Size; f.ModTime.After(updated) {
+			if count == 0 || f.Size < smallest {
+				smallest = f.Size
+			}
+			if count, total, largest = count+1, total+f.Size, max(largest, f.Size); f.ModTime.After(updated) {
 				updated = f.ModTime
 			}
 		}
 	}
-	r.row(fmt.Sprint("totalNumberFiles:", len(sizes)))
-	if sizes == nil {
-		sizes = []int64{0}
+	return object{
+		"totalNumberFiles", count, "totalFileSize", total, "maxFileSize", largest, "minFileSize", smallest,
+		"lastAccessTime", 0, "lastUpdateTime", updated.UnixMilli(),
+	}, nil
+}
+
+func (r report) status(s status) {
+	t, partitioned := s.table, len(s.table.PartitionKeys) > 0
+	facts := object{
+		"tableName", t.Name, "owner", orNull(t.Owner), "location", orNull(s.shown.Location), "inputformat", orNull(s.shown.Storage.InputFormat),
+		"outputformat", orNull(s.shown.Storage.OutputFormat), "columns", thriftStruct("columns", s.columns), "partitioned", partitioned,
+		"partitionColumns", either(partitioned, thriftStruct("partition_columns", t.PartitionKeys), ""),
 	}
-	r.row(fmt.Sprint("totalFileSize:", total))
-	r.row(fmt.Sprint("maxFileSize:", slices.Max(sizes)))
-	r.row(fmt.Sprint("minFileSize:", slices.Min(sizes)))
-	r.row("lastAccessTime:unknown")
-	r.row(fmt.Sprint("lastUpdateTime:", updated.UnixMilli()))
-	return nil
+	for fact := range slices.Chunk(slices.Concat(facts, s.files), 2) {
+		r.row(fmt.Sprintf("%v:%v", fact...))
+	}
+	r.row("")
 }
 
 func thriftStruct(name string, columns []metastore.Column) string {

@@ -38,11 +38,15 @@ func (c compiler) describeTable(ctx context.Context, s *syntax.DescribeTable) (*
 			return nil, err
 		}
 	}
-	headings := columnHeadings
+	operation, title, headings := "DESCTABLE", "Describe "+t.QualifiedName(), columnHeadings
+	if c.wantsJSON() {
+		build := func(ctx context.Context) (object, error) { return c.tableJSON(ctx, s, t, p) }
+		return showJSON(operation, title, build).Reading(task.Table(t)), nil
+	}
 	if s.Formatted && s.Column != nil {
 		headings = []string{"column_property", "value"}
 	}
-	return show("DESCTABLE", "Describe "+t.QualifiedName(), headings, func(ctx context.Context, r report) error {
+	return show(operation, title, headings, func(ctx context.Context, r report) error {
 		if s.Column != nil {
 			return c.describeColumn(ctx, r, s, t, p)
 		}
@@ -81,18 +85,37 @@ func (c compiler) columnsOf(t *metastore.Table, storage *metastore.Storage) []me
 
 func (r report) columns(columns []metastore.Column) {
 	for _, column := range columns {
-		r.row(escape(column.Name), escape(column.Type), escape(column.Comment))
+		r.row(column.Name, column.Type, escape(column.Comment))
 	}
 }
 
-func (c compiler) listColumns(r report, s *syntax.DescribeTable, t *metastore.Table, p *metastore.Partition) {
+func (c compiler) tableJSON(ctx context.Context, s *syntax.DescribeTable, t *metastore.Table, p *metastore.Partition) (object, error) {
+	if s.Column != nil {
+		columns, err := follow(c.columnsOf(t, t.Storage), s.Column)
+		return object{"columns", columnsJSON(columns)}, err
+	}
+	o := object{"columns", columnsJSON(c.listedColumns(s, t, p))}
+	if !s.Extended {
+		return o, nil
+	}
+	parameters, err := c.parametersOf(ctx, t, p)
+	return append(o, detailsJSON(t, p, parameters)...), err
+}
+
+// listedColumns returns the columns with which DESCRIBE begins.
+func (c compiler) listedColumns(s *syntax.DescribeTable, t *metastore.Table, p *metastore.Partition) []metastore.Column {
 	storage := t.Storage
 	if p != nil && t.Type != metastore.View {
 		storage = p.Storage
 	}
-	if r.columns(c.columnsOf(t, storage)); !s.Formatted {
-		r.columns(t.PartitionKeys)
+	if s.Formatted {
+		return c.columnsOf(t, storage)
 	}
+	return slices.Concat(c.columnsOf(t, storage), t.PartitionKeys)
+}
+
+func (c compiler) listColumns(r report, s *syntax.DescribeTable, t *metastore.Table, p *metastore.Partition) {
+	r.columns(c.listedColumns(s, t, p))
 	if len(t.PartitionKeys) > 0 && settings.PartitionKeysApart.Get(c.Settings) {
 		r.section("Partition Information")
 		r.row("# col_name", "data_type", "comment")

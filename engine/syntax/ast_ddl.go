@@ -173,6 +173,12 @@ type Skew struct {
 	Directories bool
 }
 
+// A SkewLocation is the folder for one frequent value.
+type SkewLocation struct {
+	Values []Expr
+	Path   string
+}
+
 // A PartitionCondition compares a partition key with a constant.
 type PartitionCondition struct {
 	Key   Ident
@@ -319,6 +325,25 @@ type (
 	Touch struct {
 		alter
 		Partitions [][]PartitionValue
+	}
+
+	// Archive is ARCHIVE, or UNARCHIVE with Undo.
+	Archive struct {
+		alter
+		Undo       bool
+		Partitions [][]PartitionValue
+	}
+
+	// ConvertToACID is CONVERT TO ACID.
+	ConvertToACID struct {
+		alter
+		Properties []Property
+	}
+
+	// SetSkewLocations is SET SKEWED LOCATION.
+	SetSkewLocations struct {
+		alter
+		Locations []SkewLocation
 	}
 
 	// Concatenate is CONCATENATE.

@@ -149,11 +149,7 @@ func (p *parser) sharedAlteration() Alteration {
 func (p *parser) tableAlteration() Alteration {
 	switch {
 	case p.accept("touch"):
-		t := &Touch{}
-		for p.sees("partition") {
-			t.Partitions = append(t.Partitions, p.requiredPartition())
-		}
-		return t
+		return &Touch{Partitions: p.partitions()}
 	case p.sees("skewed", "by"):
 		return &SetSkew{Skew: p.skew()}
 	case p.accept("not", "skewed"):
@@ -174,12 +170,21 @@ func (p *parser) tableAlteration() Alteration {
 	case p.accept("set", "owner"):
 		return &SetOwner{Owner: p.principal()}
 	case p.sees("archive") || p.sees("unarchive"):
-		p.refuse("Archiving a partition")
+		return &Archive{Undo: p.next().is("unarchive"), Partitions: p.partitions()}
+	case p.accept("convert", "to", "acid"):
+		return &ConvertToACID{Properties: p.propertiesAfter("tblproperties")}
 	case p.sees("execute") || p.sees("convert") || p.sees("set", "partition") || p.peek(1).is("branch") && !p.sees("change") ||
 		p.peek(1).is("tag") && !p.sees("change"):
 		p.refuse("Altering an Iceberg table's snapshots, branches, tags or partition spec")
 	}
 	return p.storageAlteration()
+}
+
+func (p *parser) partitions() (clauses [][]PartitionValue) {
+	for p.sees("partition") {
+		clauses = append(clauses, p.requiredPartition())
+	}
+	return clauses
 }
 
 // storageAlteration reads what may be done to both tables and partitions.
@@ -195,8 +200,12 @@ func (p *parser) storageAlteration() Alteration {
 		return &SetProperties{SerDe: true, Properties: p.properties()}
 	case p.accept("unset", "serdeproperties"):
 		return &SetProperties{SerDe: true, Unset: true, Properties: p.properties()}
-	case p.sees("set", "skewed", "location"):
-		p.refuse("SET SKEWED LOCATION")
+	case p.accept("set", "skewed", "location"):
+		return &SetSkewLocations{Locations: enclosedList(p, func() SkewLocation {
+			values := p.skewValues()
+			p.expect("=")
+			return SkewLocation{values, p.str()}
+		})}
 	case p.accept("rename", "to"):
 		return &RenamePartition{To: p.requiredPartition()}
 	case p.sees("clustered", "by"):

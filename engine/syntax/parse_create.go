@@ -240,14 +240,15 @@ func (p *parser) skew() *Skew {
 	}
 	s := &Skew{Columns: p.idents()}
 	p.expect("on")
-	s.Values = enclosedList(p, func() []Expr {
-		if p.sees("(") {
-			return enclosedList(p, p.constant)
-		}
-		return []Expr{p.constant()}
-	})
-	s.Directories = p.accept("stored", "as", "directories")
+	s.Values, s.Directories = enclosedList(p, p.skewValues), p.accept("stored", "as", "directories")
 	return s
+}
+
+func (p *parser) skewValues() []Expr {
+	if p.sees("(") {
+		return enclosedList(p, p.constant)
+	}
+	return []Expr{p.constant()}
 }
 
 func (p *parser) storage() Storage {

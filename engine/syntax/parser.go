@@ -229,7 +229,7 @@ func (p *parser) tableName() TableName {
 		n.Name = Ident{n.Name.Span, strings.ToLower(name), name, true}
 	}
 	if p.sees(".") && p.peek(1).isName() {
-		panic(hiveerr.NotSupported.New("A table name of three parts (%s.%s) is not supported", n, p.peek(1).text))
+		panic(hiveerr.NameOfThreeParts.New("%s: the name has a third part, %s", n, p.peek(1).text))
 	}
 	n.Span = p.since(start)
 	return n

@@ -160,21 +160,12 @@ func lineLength(s string) int {
 // and space before each statement, and statements that hold nothing else.
 func Split(script string) []string {
 	var statements []string
-	start := -1
-	for at := 0; at <= len(script); {
-		rest := script[at:]
-		if rest == "" || rest[0] == ';' {
-			if start >= 0 {
-				statements = append(statements, strings.TrimSpace(script[start:at]))
-			}
-			start, at = -1, at+1
-			continue
+	for script != "" {
+		start, end := FirstStatement(script)
+		if start < end {
+			statements = append(statements, strings.TrimSpace(script[start:end]))
 		}
-		n, blank := pieceLength(rest)
-		if start < 0 && !blank {
-			start = at
-		}
-		at += n
+		script = script[min(end+1, len(script)):]
 	}
 	return statements
 }
