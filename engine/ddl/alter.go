@@ -93,10 +93,10 @@ func (a alteration) revisionFor(ctx context.Context, action syntax.Alteration) (
 	case *syntax.UpdateStatistics:
 		return a.updateBasicStatistics(action)
 	case *syntax.ConvertToACID:
-		if a.table.Is(transactionalKey) && a.table.Parameters[transactionsKey] == "default" {
+		if a.table.IsUpdatable() {
 			return revision{}, hiveerr.Semantic("Can not convert table to ACID: it is already of that format")
 		}
-		acid := []syntax.Property{{Key: transactionalKey, Value: "true"}, {Key: transactionsKey, Value: "default"}}
+		acid := []syntax.Property{{Key: metastore.Transactional, Value: "true"}, {Key: metastore.TransactionalProperties, Value: "default"}}
 		return a.setProperties(&syntax.SetProperties{Properties: append(acid, action.Properties...)})
 	case *syntax.SetOwner:
 		return revision{operation: "OWNER", apply: func(t *metastore.Table) error {

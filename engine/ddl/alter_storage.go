@@ -59,7 +59,7 @@ func (a alteration) storageRevision(action syntax.Alteration) (revision, error) 
 
 // guardsFiles reports whether alterations are refused after which the table's ORC or Parquet files would be misread.
 func (a alteration) guardsFiles() bool {
-	return a.enabled(settings.SchemaEvolution) || a.table.Is(transactionalKey)
+	return a.enabled(settings.SchemaEvolution) || a.table.IsTransactional()
 }
 
 func (a alteration) changeFileFormat(action *syntax.SetFileFormat) (revision, error) {

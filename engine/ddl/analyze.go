@@ -122,7 +122,7 @@ func (a *analysis) text() string {
 }
 
 func (a *analysis) run(ctx context.Context, query plan.Node) error {
-	parts, err := []*metastore.Partition{wholeOf(a.table)}, error(nil)
+	parts, err := []*metastore.Partition{a.table.AsPartition()}, error(nil)
 	if len(a.keys) > 0 {
 		parts, err = a.Catalog.Partitions(ctx, a.table, a.spec)
 	}

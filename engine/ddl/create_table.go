@@ -18,10 +18,8 @@ import (
 
 // Table properties that this package reads and writes.
 const (
-	commentKey       = "comment"
-	transactionalKey = "transactional"
-	transactionsKey  = "transactional_properties"
-	purgeKey         = "external.table.purge"
+	commentKey = "comment"
+	purgeKey   = "external.table.purge"
 )
 
 func (c compiler) createTable(ctx context.Context, s *syntax.CreateTable) (*task.Statement, error) {
@@ -168,15 +166,15 @@ func checkShape(t *metastore.Table) error {
 
 // setOwnership decides whether a table is external, managed or transactional.
 func (c compiler) setOwnership(s *syntax.CreateTable, t *metastore.Table) error {
-	_, stated := t.Parameters[transactionalKey]
-	if _, qualified := t.Parameters[transactionsKey]; qualified && !stated {
-		return hiveerr.Semantic("Cannot specify %s without %s", transactionsKey, transactionalKey)
+	_, stated := t.Parameters[metastore.Transactional]
+	if _, qualified := t.Parameters[metastore.TransactionalProperties]; qualified && !stated {
+		return hiveerr.Semantic("Cannot specify %s without %s", metastore.TransactionalProperties, metastore.Transactional)
 	}
 	if s.Transactional && s.External {
 		return hiveerr.Semantic("%s cannot be declared transactional because it's an external table", t.Name)
 	}
 	managed := s.Managed || s.Transactional
-	legacy := c.enabled(settings.CreateAsExternal) && !s.External && !managed && !t.Temporary && !t.Is(transactionalKey)
+	legacy := c.enabled(settings.CreateAsExternal) && !s.External && !managed && !t.Temporary && !t.IsTransactional()
 	if s.External || legacy {
 		t.Type = metastore.ExternalTable
 		if legacy || c.enabled(settings.PurgeExternalTables) {
@@ -186,9 +184,9 @@ func (c compiler) setOwnership(s *syntax.CreateTable, t *metastore.Table) error 
 		insertOnly := s.Transactional || c.enabled(settings.CreateAsInsertOnly) && !t.Temporary
 		full := s.Transactional || s.Managed && !insertOnly || c.enabled(settings.CreateAsACID) && !t.Temporary
 		if full && allowsUpdates(t.Storage) {
-			t.Parameters[transactionalKey], t.Parameters[transactionsKey] = "true", "default"
+			t.Parameters[metastore.Transactional], t.Parameters[metastore.TransactionalProperties] = "true", "default"
 		} else if insertOnly || s.Managed {
-			t.Parameters[transactionalKey], t.Parameters[transactionsKey] = "true", "insert_only"
+			t.Parameters[metastore.Transactional], t.Parameters[metastore.TransactionalProperties] = "true", "insert_only"
 		}
 	}
 	return nil

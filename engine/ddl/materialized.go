@@ -85,7 +85,7 @@ func shapeMaterialized(v *metastore.Table, query *plan.Query, s *syntax.CreateVi
 }
 
 func checkRewritable(enabled bool, sources []*metastore.Table) error {
-	if enabled && slices.ContainsFunc(sources, func(t *metastore.Table) bool { return !t.Is(transactionalKey) }) {
+	if enabled && slices.ContainsFunc(sources, func(t *metastore.Table) bool { return !t.IsTransactional() }) {
 		return hiveerr.Semantic("Automatic rewriting for materialized view cannot be enabled if the materialized view uses non-transactional tables")
 	}
 	return nil

@@ -213,7 +213,7 @@ func checkExchange(from, to *metastore.Table, spec []string) error {
 		return hiveerr.NeedsAlterView.New("")
 	case !slices.EqualFunc(from.Storage.Columns, to.Storage.Columns, same) || !slices.EqualFunc(from.PartitionKeys, to.PartitionKeys, same):
 		return hiveerr.ExchangeSchemas.New("")
-	case from.Is(transactionalKey) || to.Is(transactionalKey):
+	case from.IsTransactional() || to.IsTransactional():
 		return hiveerr.ExchangeTransactional.New("")
 	case hasGap(spec):
 		return hiveerr.PartitionSpecHasGap.New("%s", describeSpec(from, spec))

@@ -53,7 +53,7 @@ func (c compiler) selectedPartitions(ctx context.Context, t *metastore.Table, cl
 // deleteAll takes a DELETE of every row of a table that is not transactional, which Hive runs as TRUNCATE.
 func (c compiler) deleteAll(ctx context.Context, s *syntax.Delete) (*task.Statement, error) {
 	t, err := c.OptionalTable(ctx, s.Table)
-	if t == nil || s.Filter != nil || t.Is(transactionalKey) || kindOf(t) != syntax.PlainTable {
+	if t == nil || s.Filter != nil || t.IsTransactional() || kindOf(t) != syntax.PlainTable {
 		return nil, err
 	}
 	return c.truncate(ctx, &syntax.Truncate{Table: s.Table})
@@ -85,7 +85,7 @@ func (a alteration) truncateColumns(ctx context.Context, columns []syntax.Ident)
 
 func (a alteration) concatenate(ctx context.Context) (*task.Statement, error) {
 	t := a.table
-	if t.Is(transactionalKey) {
+	if t.IsTransactional() {
 		return nil, nil // That is a compaction.
 	}
 	if t.Type != metastore.ManagedTable && (t.Type != metastore.ExternalTable || !a.enabled(settings.ConcatenateExternal)) {
@@ -113,11 +113,7 @@ func (a alteration) part(ctx context.Context) (*metastore.Partition, error) {
 	case len(a.table.PartitionKeys) > 0:
 		return nil, hiveerr.PartitionNeeded.New("")
 	}
-	return wholeOf(a.table), nil
-}
-
-func wholeOf(t *metastore.Table) *metastore.Partition {
-	return &metastore.Partition{Storage: t.Storage, Location: t.Location, Parameters: t.Parameters}
+	return a.table.AsPartition(), nil
 }
 
 // rewrite replaces the rows of a part with what a select list makes of them.
