@@ -101,7 +101,7 @@ func (l *Lock) conflict(other *Lock) (Claim, bool) {
 	return Claim{}, false
 }
 
-func isClosed(c chan struct{}) bool {
+func isClosed(c <-chan struct{}) bool {
 	select {
 	case <-c:
 		return true
