@@ -91,8 +91,7 @@ func (c *Catalog) checkAlteration(ctx context.Context, old, t *metastore.Table) 
 	if !slices.Equal(metastore.ColumnNames(old.PartitionKeys), metastore.ColumnNames(t.PartitionKeys)) {
 		return refuse(ErrInvalid, hiveerr.AlterRefused, "partition keys can not be changed.")
 	}
-	// Other table formats keep their own schemas, in which columns are not known by position.
-	if settings.CheckColumnTypeChanges.Get(c.settings) && old.Parameters["table_type"] == "" && old.Parameters["storage_handler"] == "" {
+	if settings.CheckColumnTypeChanges.Get(c.settings) && !keepsOwnSchema(old) && !keepsOwnSchema(t) {
 		if err := checkColumnTypes(old.Storage.Columns, t.Storage.Columns); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/warehouse"
 	"github.com/skepdb/skep/warehouse/acid"
+	"github.com/skepdb/skep/warehouse/formats"
 )
 
 // A fixture is a catalog with one allowed folder, on a file system that can be made to fail.
@@ -60,7 +61,7 @@ func (f *fixture) refuses(err error, text string) {
 
 func newTable(name string, keys ...string) *metastore.Table {
 	t := &metastore.Table{Database: DefaultDatabase, Name: name, Parameters: map[string]string{}, Storage: &metastore.Storage{
-		Columns: []metastore.Column{{Name: "n", Type: "int"}}, InputFormat: orcInput, OutputFormat: orcOutput,
+		Columns: []metastore.Column{{Name: "n", Type: "int"}}, InputFormat: formats.ORCInput, OutputFormat: formats.ORCOutput,
 	}}
 	for _, key := range keys {
 		t.PartitionKeys = append(t.PartitionKeys, metastore.Column{Name: key, Type: "string"})

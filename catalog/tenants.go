@@ -89,18 +89,6 @@ func occupied(verb, path string, by metastore.Tenant) error {
 	return invalid("Cannot %s %s: it holds %s, at %s", verb, warehouse.URI(path), what, by.Location)
 }
 
-// CheckRemovable refuses a real path that is or holds an allowed root, or the folder of a database, table or partition.
-func (c *Catalog) CheckRemovable(ctx context.Context, path string) error {
-	if slices.Contains(c.warehouse.Roots(), path) {
-		return occupied("remove", path, metastore.Tenant{Location: warehouse.URI(path)})
-	}
-	others, err := c.neighbours(ctx, path, nil, nobody)
-	if tenant, found := others.within(path); found {
-		return occupied("remove", path, tenant)
-	}
-	return err
-}
-
 // entries lists a folder as it is now, unless planned steps make that moot. Staging folders are left out.
 func (ch *change) entries(folder string) ([]fs.DirEntry, error) {
 	if ch.isFresh(folder) {

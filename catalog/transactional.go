@@ -11,11 +11,7 @@ import (
 
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/warehouse/acid"
-)
-
-const (
-	orcInput  = "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat"
-	orcOutput = "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat"
+	"github.com/skepdb/skep/warehouse/formats"
 )
 
 // normalizeTransactional spells a table's transactional parameters in one way, and checks that it can be what they say.
@@ -36,7 +32,7 @@ func normalizeTransactional(t *metastore.Table) error {
 	kind := cmp.Or(t.Parameters[metastore.TransactionalProperties], "default")
 	t.Parameters[metastore.TransactionalProperties] = kind
 	switch {
-	case t.IsUpdatable() && (t.Storage.InputFormat != orcInput || t.Storage.OutputFormat != orcOutput):
+	case t.IsUpdatable() && (t.Storage.InputFormat != formats.ORCInput || t.Storage.OutputFormat != formats.ORCOutput):
 		return invalid("The table must be stored using an ACID compliant format (such as ORC): %s", t.QualifiedName())
 	case t.Type == metastore.ExternalTable || t.Is(external):
 		return invalid("%s cannot be declared transactional because it's an external table", t.QualifiedName())
@@ -92,7 +88,7 @@ var originalName = regexp.MustCompile(`^\d+_\d+(_copy_\d+)?$`)
 // checkOriginals refuses files that Hive could not give ROW__ID, or that would no longer be read as they are now.
 func (c *Catalog) checkOriginals(t *metastore.Table, partitions []*metastore.Partition) error {
 	for _, p := range partitions {
-		if p.Storage.InputFormat != orcInput {
+		if p.Storage.InputFormat != formats.ORCInput {
 			return invalid("The table must be stored using an ACID compliant format (such as ORC): %s/%s", t.QualifiedName(), p.Name)
 		}
 		files, err := c.warehouse.DataFiles(p.Location)

@@ -42,10 +42,9 @@ func normalize(t *metastore.Table) error {
 // checkColumnTypes refuses a column whose new type cannot hold what the old one in its position did.
 func checkColumnTypes(old, columns []metastore.Column) error {
 	var names []string
+	from, to := fieldsOf(old), fieldsOf(columns)
 	for i := range min(len(old), len(columns)) {
-		from, _ := types.Parse(old[i].Type) // What does not parse is void, which anything may replace.
-		to, _ := types.Parse(columns[i].Type)
-		if !canReplace(from, to) {
+		if !canReplace(from[i].Type, to[i].Type) {
 			names = append(names, columns[i].Name)
 		}
 	}
@@ -54,6 +53,26 @@ func checkColumnTypes(old, columns []metastore.Column) error {
 	}
 	return refuse(ErrInvalid, hiveerr.AlterRefused,
 		"The following columns have types incompatible with the existing columns in their respective positions :\n%s", strings.Join(names, ","))
+}
+
+// fieldsOf reads the types of columns. One that only a SerDe knows is void.
+func fieldsOf(columns []metastore.Column) []types.Field {
+	fields := make([]types.Field, len(columns))
+	for i, c := range columns {
+		fields[i].Name = c.Name
+		fields[i].Type, _ = types.Parse(c.Type)
+	}
+	return fields
+}
+
+// keepsOwnSchema reports whether a table's files or properties say what its columns are, and not by position.
+func keepsOwnSchema(t *metastore.Table) bool {
+	for _, key := range []string{"table_type", "storage_handler", "avro.schema.literal", "avro.schema.url"} {
+		if t.Parameters[key] != "" || t.Storage.SerDeParameters[key] != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func canReplace(from, to types.T) bool {

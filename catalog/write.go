@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/skepdb/skep/hiveerr"
@@ -14,6 +15,7 @@ import (
 	"github.com/skepdb/skep/warehouse"
 	"github.com/skepdb/skep/warehouse/acid"
 	"github.com/skepdb/skep/warehouse/format"
+	"github.com/skepdb/skep/warehouse/formats"
 )
 
 // A Write gathers files for tables and directories where no reader sees them, and then publishes them
@@ -215,7 +217,8 @@ func (t *Target) partition(name string, template *metastore.Partition) (*metasto
 			return nil, nil, err
 		}
 		if len(existing) > 0 {
-			return existing[0], t.storageAfter(existing[0].Storage), nil
+			storage, err := t.storageAfter(existing[0].Storage)
+			return existing[0], storage, err
 		}
 	}
 	p, err := c.newPartition(t.table, template)
@@ -225,13 +228,13 @@ func (t *Target) partition(name string, template *metastore.Partition) (*metasto
 	return p, p.Storage, nil
 }
 
-func (t *Target) storageAfter(old *metastore.Storage) *metastore.Storage {
+func (t *Target) storageAfter(old *metastore.Storage) (*metastore.Storage, error) {
 	table := t.table.Storage
 	switch {
 	case t.options.KeepStorage || t.options.Delete:
-		return old
+		return old, nil
 	case t.options.Overwrite && !t.table.IsTransactional(): // Older snapshots still read the old files.
-		return table
+		return table, nil
 	}
 	merged := table.Clone()
 	merged.InputFormat, merged.OutputFormat, merged.SerDe = old.InputFormat, old.OutputFormat, old.SerDe
@@ -239,7 +242,10 @@ func (t *Target) storageAfter(old *metastore.Storage) *metastore.Storage {
 	if old.Buckets != table.Buckets {
 		merged.Buckets, merged.BucketColumns, merged.SortColumns = -1, nil, nil
 	}
-	return merged
+	if t.options.Overwrite || slices.Equal(old.Columns, table.Columns) {
+		return merged, nil
+	}
+	return merged, formats.CheckRetyping(old.SerDe, fieldsOf(old.Columns), fieldsOf(table.Columns))
 }
 
 // nearestFolder returns the path if it exists, and otherwise its nearest ancestor that does.

@@ -136,7 +136,7 @@ func sortKeys(storage *metastore.Storage, columns []*plan.Column) (keys []plan.S
 
 // encodingIn returns the encoding of new files in a partition. Rows that join older ones must be stored as they are.
 func (t *target) encodingIn(s *task.Session, folder *catalog.Target, values []string) (encoding, error) {
-	if len(values) == 0 || t.sink.Overwrite || t.create {
+	if len(values) == 0 || t.create {
 		return t.encoding, nil
 	}
 	a, err := folder.Storage(values)
