@@ -51,9 +51,6 @@ func named(input string, layout format.Layout) (format.Format, error) {
 		}
 		return text.New(layout, s)
 	case SequenceInput:
-		if layout.SerDe == LazyBinarySerDe {
-			return sequence.New(layout, serde.NewBinary(layout)), nil
-		}
 		s, err := rowSerDe(layout)
 		return sequence.New(layout, s), err
 	case RCInput:
@@ -69,7 +66,7 @@ func named(input string, layout format.Layout) (format.Format, error) {
 	return nil, hiveerr.Unsupported("The input format %s", layout.InputFormat)
 }
 
-// rowSerDe returns the SerDe of a layout whose files hold a record of text for each row.
+// rowSerDe returns the SerDe of a layout whose files hold a record for each row.
 func rowSerDe(layout format.Layout) (s serde.SerDe, err error) {
 	switch canonical(cmp.Or(layout.SerDe, LazySimpleSerDe)) {
 	case LazySimpleSerDe:
@@ -78,6 +75,8 @@ func rowSerDe(layout format.Layout) (s serde.SerDe, err error) {
 		s, err = serde.NewMultiDelimited(layout)
 	case DelimitedJSONSerDe:
 		s, err = serde.NewDelimitedJSON(layout)
+	case LazyBinarySerDe:
+		return serde.NewBinary(layout), nil
 	case CSVSerDe:
 		s, err = serde.NewCSV(layout)
 	case JSONSerDe:

@@ -1,21 +1,28 @@
 package serde
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"time"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/binio"
 )
 
 // NewEncoder implements SerDe.
-func (*Binary) NewEncoder(bool) (Encoder, error) {
+func (s *Binary) NewEncoder(lines bool) (Encoder, error) {
+	check := lines && settings.CheckTextValues.Get(s.layout.Settings)
 	return func(dst []byte, b *batch.Batch, row int) ([]byte, error) {
-		return appendBinaryFields(dst, b.Columns, row), nil
+		start := len(dst)
+		if dst = appendBinaryFields(dst, b.Columns, row); check && bytes.ContainsAny(dst[start:], "\r\n") {
+			return nil, hiveerr.UnwritableValue.New("the value would not read back: LazyBinarySerDe encodes it with a line end; use STORED AS SEQUENCEFILE")
+		}
+		return dst, nil
 	}, nil
 }
 

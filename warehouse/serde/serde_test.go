@@ -39,7 +39,8 @@ func decode(s SerDe, layout format.Layout, records ...string) (*batch.Batch, err
 }
 
 func encode(s SerDe, b *batch.Batch) (records []string, _ error) {
-	encoder, err := s.NewEncoder(true)
+	_, binary := s.(*Binary)
+	encoder, err := s.NewEncoder(!binary)
 	for row := 0; row < b.Len && err == nil; row++ {
 		var record []byte
 		record, err = encoder(nil, b, row)
