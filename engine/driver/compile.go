@@ -42,6 +42,7 @@ func (d *Driver) Compile(ctx context.Context, text string, o Options) (*Executio
 		}
 	}
 	x.code = d.code.Begin(x.settings)
+	x.transaction = d.catalog.NewTransaction(x.kill)
 	d.runtime.remember(x)
 	if err := x.phase(ctx, func(ctx context.Context) error { return x.compile(ctx, o.Edit) }); err != nil {
 		x.Close()
@@ -95,8 +96,9 @@ func (x *Execution) newSession(text string, parameters []syntax.Expr) *task.Sess
 	d := x.driver
 	s := &task.Session{
 		Env:  &function.Env{Settings: x.settings, Zone: x.Zone(), Now: x.started, User: d.user, Database: x.database, Host: x.code},
-		Text: text, Catalog: d.catalog.With(x.settings), Engine: watchedEngine{d.runtime.engine, &x.progress},
+		Text: text, Catalog: d.catalog.With(x.settings).In(x.transaction), Engine: watchedEngine{d.runtime.engine, &x.progress},
 		Macros: slices.Sorted(maps.Keys(x.macros)), Use: d.use, Log: x.logf, Commit: x.commit,
+		IsOperator: func() bool { return d.runtime.isOperator(d.user) },
 	}
 	s.Writer = sink.Compiler{Session: s, DirectoryStorage: func(to *syntax.Directory) (*metastore.Storage, error) { return ddl.DirectoryStorage(s, to) }}
 	s.Analyzer = analyzer.New(analyzer.Context{Catalog: tablesAsRead{s.Catalog, s}, Env: s.Env, Engine: d.runtime.engine, Macros: x.macros, Parameters: parameters})

@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
+	"github.com/skepdb/skep/engine/transaction"
 	"github.com/skepdb/skep/types"
 )
 
@@ -20,6 +21,7 @@ var compilers = []func(context.Context, *task.Session, syntax.Statement) (*task.
 	describe.Compile,
 	compileRows,
 	load.Compile,
+	transaction.Compile,
 }
 
 // compileOwn compiles the statements that are about the session, or about other statements.

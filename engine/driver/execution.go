@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/catalog/lock"
 	"github.com/skepdb/skep/engine/hook"
 	"github.com/skepdb/skep/engine/scan"
@@ -37,15 +38,16 @@ type Execution struct {
 	columns   []types.Field
 	quiet     bool // SET and RESET, whose text may hold a secret, reach neither hooks nor logs
 
-	held     *lock.Lock
-	ran      bool
-	progress progress
-	modified atomic.Int64
-	closing  sync.Once
+	transaction *catalog.Transaction
+	held        *lock.Lock
+	ran         bool
+	progress    progress
+	modified    atomic.Int64
+	closing     sync.Once
 
 	mu       sync.Mutex
 	cancel   context.CancelCauseFunc // of the phase in hand
-	killed   bool
+	killed   error                   // why, if another has stopped it
 	failure  error
 	timings  []hook.Timing
 	profiles []string
@@ -97,6 +99,7 @@ func (x *Execution) Close() {
 			release()
 		}
 		x.code.Close()
+		x.transaction.End()
 		x.driver.runtime.forget(x)
 		ctx := context.Background() // Hooks hear of a canceled statement too.
 		if x.failure != nil {

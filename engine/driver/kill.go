@@ -22,8 +22,8 @@ func (x *Execution) phase(ctx context.Context, work func(context.Context) error)
 	if x.cancel != nil {
 		x.cancel(context.Canceled)
 	}
-	if ctx, x.cancel = context.WithCancelCause(ctx); x.killed {
-		x.cancel(ErrKilled)
+	if ctx, x.cancel = context.WithCancelCause(ctx); x.killed != nil {
+		x.cancel(x.killed)
 	}
 	x.mu.Unlock()
 	x.code.Follow(ctx)
@@ -40,11 +40,11 @@ func (x *Execution) phase(ctx context.Context, work func(context.Context) error)
 	return work(ctx)
 }
 
-func (x *Execution) kill() {
+func (x *Execution) kill(cause error) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.killed = true; x.cancel != nil {
-		x.cancel(ErrKilled)
+	if x.killed = cause; x.cancel != nil {
+		x.cancel(cause)
 	}
 }
 
@@ -83,7 +83,7 @@ func (x *Execution) killQuery(st *syntax.KillQuery) *task.Statement {
 			}
 		}
 		for _, victim := range victims {
-			victim.kill()
+			victim.kill(ErrKilled)
 			x.logf("Killed %s", victim.id)
 		}
 		return nil

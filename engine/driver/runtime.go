@@ -17,6 +17,7 @@ import (
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine/duckdb"
 	"github.com/skepdb/skep/engine/hook"
+	"github.com/skepdb/skep/engine/transaction"
 	"github.com/skepdb/skep/engine/usercode"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse"
@@ -35,6 +36,8 @@ type Runtime struct {
 	engine   *duckdb.Engine
 	hooks    *hook.Hooks
 	code     *usercode.Runtime
+
+	stopCompactor func()
 
 	slots            *semaphore.Weighted
 	slotCount        int64
@@ -68,6 +71,7 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 	return &Runtime{
 		settings: values, catalog: c.With(values), engine: engine, hooks: hooks, code: usercode.New(values, c.ScratchDir()),
 		slots: semaphore.NewWeighted(slots), slotCount: slots, running: map[*Execution]struct{}{},
+		stopCompactor: transaction.StartCompactor(c, values),
 	}, nil
 }
 
@@ -81,6 +85,7 @@ func engineSize(bytes int64) string {
 
 // Close frees the data directory. Close every Driver first.
 func (r *Runtime) Close() error {
+	r.stopCompactor()
 	return errors.Join(r.engine.Close(), r.code.Close(), r.catalog.Close())
 }
 

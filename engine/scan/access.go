@@ -22,6 +22,9 @@ func Of(statement *task.Statement) []*plan.Scan {
 
 // Resolve gives each of a statement's scans its partitions and its files.
 func Resolve(ctx context.Context, s *task.Session, statement *task.Statement) error {
+	if err := takeSnapshot(s, Of(statement)); err != nil {
+		return err
+	}
 	for _, scan := range Of(statement) {
 		if err := Prune(ctx, s, scan); err != nil {
 			return err
@@ -69,7 +72,7 @@ func LockObject(o task.Object) lock.Object {
 	return object
 }
 
-var writeModes = [...]lock.Mode{task.Changes: lock.Exclusive, task.Appends: lock.Append, task.Overwrites: lock.Overwrite}
+var writeModes = [...]lock.Mode{task.Changes: lock.Exclusive, task.Appends: lock.Append, task.Updates: lock.Update, task.Overwrites: lock.Overwrite}
 
 // Claims returns the locks that a statement needs. A scan claims every partition that its filter could pass,
 // even one that does not exist yet, so that pruning can wait until the locks are held.
@@ -77,7 +80,7 @@ func Claims(statement *task.Statement) []lock.Claim {
 	var claims []lock.Claim
 	claim := func(o task.Object, mode lock.Mode) {
 		if o.Path == "" {
-			claims = append(claims, lock.Claim{Object: LockObject(o), Mode: mode})
+			claims = append(claims, lock.Claim{Object: LockObject(o), Mode: mode, Versioned: o.Seen != nil && o.Seen.IsTransactional()})
 		}
 	}
 	for _, o := range viewsAndReads(statement) {

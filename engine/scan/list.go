@@ -21,12 +21,22 @@ func List(ctx context.Context, s *task.Session, scan *plan.Scan) error {
 	}
 	partitions := scan.Partitions
 	if len(scan.Table.PartitionKeys) == 0 {
-		partitions = []*metastore.Partition{{Location: scan.Table.Location, Storage: scan.Table.Storage}}
+		partitions = []*metastore.Partition{scan.Table.AsPartition()}
 	}
 	if len(partitions) == 0 {
 		return task.CheckPlain(scan.Table)
 	}
-	files, err := listAll(ctx, s, partitions)
+	if scan.Table.IsTransactional() {
+		return listSnapshot(ctx, s, scan, partitions)
+	}
+	files, err := listEach(ctx, partitions, s.Catalog.Warehouse().DataFiles)
+	if err != nil {
+		return err
+	}
+	return addGroups(s, scan, partitions, files)
+}
+
+func addGroups(s *task.Session, scan *plan.Scan, partitions []*metastore.Partition, files [][]format.File) (err error) {
 	for start, end := 0, 0; err == nil && start < len(partitions); start = end {
 		for end < len(partitions) && readAlike(partitions[start].Storage, partitions[end].Storage) {
 			end++
@@ -36,8 +46,8 @@ func List(ctx context.Context, s *task.Session, scan *plan.Scan) error {
 	return err
 }
 
-func listAll(ctx context.Context, s *task.Session, partitions []*metastore.Partition) ([][]format.File, error) {
-	files := make([][]format.File, len(partitions))
+func listEach[T any](ctx context.Context, partitions []*metastore.Partition, list func(location string) (T, error)) ([]T, error) {
+	files := make([]T, len(partitions))
 	workers := min(runtime.GOMAXPROCS(0), len(partitions))
 	group, ctx := errgroup.WithContext(ctx)
 	for worker := range workers {
@@ -45,7 +55,7 @@ func listAll(ctx context.Context, s *task.Session, partitions []*metastore.Parti
 			defer hiveerr.Recover(&err)
 			for i := worker; i < len(partitions) && err == nil; i += workers {
 				if err = context.Cause(ctx); err == nil {
-					files[i], err = s.Catalog.Warehouse().DataFiles(partitions[i].Location)
+					files[i], err = list(partitions[i].Location)
 				}
 			}
 			return err

@@ -152,12 +152,10 @@ func (l *lanes) open(d *destination) error {
 	if most := settings.MaxCreatedFiles.Get(l.write.session.Settings); l.write.files.Add(1) > most {
 		return hiveerr.TooManyFiles.New("the statement would write more than the %d that %s allows", most, settings.MaxCreatedFiles.Name)
 	}
-	staged, err := l.folder.Create(d.partition.values, d.number, d.partition.extension)
-	if err != nil {
-		return err
+	staged, writer, err := d.partition.target.newFile(l.folder, d)
+	if err == nil {
+		d.file = &file{staged: staged, writer: writer}
 	}
-	d.file = &file{staged: staged}
-	d.file.writer, err = d.partition.format.NewWriter(staged)
 	return err
 }
 

@@ -10,8 +10,10 @@ import (
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/acid"
 	"github.com/skepdb/skep/warehouse/bucket"
 )
 
@@ -33,7 +35,8 @@ type router struct {
 	lanes  *lanes
 	spill  spill
 
-	partitions   map[string]*partition // by their dynamic keys
+	partitions   map[string]*partition             // by their dynamic keys
+	scanned      map[string][]*metastore.Partition // see storedValues
 	destinations []*destination
 	streams      int
 	rows         int64
@@ -49,6 +52,7 @@ type router struct {
 
 // A partition is a folder that takes rows; an unpartitioned target has one.
 type partition struct {
+	target *target
 	values []string
 	encoding
 	destinations map[int]*destination
@@ -65,7 +69,9 @@ type destination struct {
 	collected *batch.Batch
 	size      int64 // of what is collected
 
-	file *file // its lane's alone
+	// Its lane's alone.
+	file    *file
+	counter acid.Counter
 }
 
 func newRouter(ctx context.Context, w *write, t *target, folder *catalog.Target) *router {
@@ -113,7 +119,9 @@ func (r *router) route(b *batch.Batch) (err error) {
 			}
 		}
 		number := stripe
-		if p.buckets > 0 {
+		if r.target.sink.Delete {
+			number = bucketOfDelete(b, row)
+		} else if p.buckets > 0 {
 			number = r.bucketOf(p, b, row)
 		}
 		if d == nil || d.partition != p || d.number != number {
@@ -150,17 +158,22 @@ func (r *router) partitionOf(keys []*batch.Vector, row int) (*partition, error) 
 	}
 	s := r.write.session
 	for _, limit := range []settings.Key[int64]{settings.MaxDynamicPartitions, settings.MaxDynamicPartitionsPerNode} {
-		if most := limit.Get(s.Settings); len(keys) > 0 && int64(len(r.partitions)) >= most {
+		if most := limit.Get(s.Settings); len(keys) > 0 && !r.target.changesRows() && int64(len(r.partitions)) >= most {
 			return nil, hiveerr.TooManyDynamicPartitions.New("%s would get more than %d. To allow more, raise both %s and %s.",
 				r.target.name(), most, settings.MaxDynamicPartitions.Name, settings.MaxDynamicPartitionsPerNode.Name)
 		}
 	}
-	p := &partition{values: slices.Clone(r.target.sink.StaticPartition), destinations: map[int]*destination{}}
+	p := &partition{target: r.target, values: slices.Clone(r.target.sink.StaticPartition), destinations: map[int]*destination{}}
 	for _, v := range keys {
 		p.values = append(p.values, string(r.appendValue(nil, v, row)))
 	}
 	r.partitions[string(r.key)] = p
 	var err error
+	if len(keys) > 0 && r.target.changesRows() {
+		if p.values, err = r.storedValues(p.values); err != nil {
+			return nil, err
+		}
+	}
 	p.encoding, err = r.target.encodingIn(s, r.lanes.folder, p.values)
 	return p, err
 }

@@ -32,6 +32,7 @@ type target struct {
 
 // An encoding is how the files of a table or partition are written.
 type encoding struct {
+	layout    format.Layout
 	format    format.Format
 	extension string
 	buckets   int // none when not bucketed
@@ -44,7 +45,7 @@ func (c Compiler) newTarget(sink *plan.Sink) (*target, error) {
 		return c.directoryTarget(sink)
 	}
 	if sink.Delete {
-		return nil, hiveerr.Unsupported("Changing the rows of a transactional table")
+		return c.deleteTarget(sink)
 	}
 	table := sink.Table
 	t := &target{sink: sink, input: sink.Input, object: task.Table(table), columns: sink.Fields[:len(table.Storage.Columns)]}
@@ -90,7 +91,7 @@ func (c Compiler) directoryTarget(sink *plan.Sink) (*target, error) {
 }
 
 func unbucketed(layout format.Layout, f format.Format) encoding {
-	e := encoding{format: f, extension: f.Extension()}
+	e := encoding{layout: layout, format: f, extension: f.Extension()}
 	if layout.InputFormat == formats.TextInput {
 		e.extension = settings.OutputExtension.Get(layout.Settings) + e.extension
 	}
@@ -159,6 +160,8 @@ func (t *target) title() string {
 		verb = "Fill the new table "
 	} else if t.object.Access == task.Overwrites {
 		verb = "Overwrite "
+	} else if t.sink.Delete {
+		verb = "Delete from "
 	}
 	return verb + t.name()
 }
@@ -197,7 +200,7 @@ func (t *target) stage(ctx context.Context, staged *catalog.Write) (*catalog.Tar
 	if t.sink.Directory != nil {
 		return staged.Directory(ctx, t.object.Path)
 	}
-	return staged.Table(ctx, t.sink.Table, catalog.WriteOptions{Overwrite: t.sink.Overwrite, Create: t.create, Static: t.sink.StaticPartition})
+	return staged.Table(ctx, t.sink.Table, catalog.WriteOptions{Overwrite: t.sink.Overwrite, Create: t.create, Static: t.sink.StaticPartition, Delete: t.sink.Delete})
 }
 
 // isOrdered reports whether a plan gives its rows in an order that was asked for.

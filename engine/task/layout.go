@@ -106,8 +106,6 @@ func foreignKind(parameters map[string]string) string {
 		return "Hudi"
 	case parameters["storage_handler"] != "":
 		return parameters["storage_handler"]
-	case strings.EqualFold(parameters["transactional"], "true"):
-		return "transactional"
 	}
 	return ""
 }

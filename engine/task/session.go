@@ -26,6 +26,8 @@ type Session struct {
 	Writer
 	// Macros are the names of the session's macros, sorted.
 	Macros []string
+	// IsOperator reports whether the user may stop the work of others.
+	IsOperator func() bool
 
 	// Use makes a database, which the caller has found to exist, the current one for later statements.
 	Use func(database string)

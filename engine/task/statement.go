@@ -47,6 +47,7 @@ const (
 	Changes    Access = iota // creates, alters or drops it
 	Appends                  // adds rows
 	Overwrites               // replaces its rows
+	Updates                  // updates or deletes some of its rows
 )
 
 // Database returns the object for a database.
