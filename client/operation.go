@@ -19,6 +19,7 @@ type Operation struct {
 	calls        context.Context
 	handle       *hs2.TOperationHandle
 	stopWatching func() bool
+	canceled     chan func() // gives what hangs up the connection that canceled
 }
 
 // A Status is what a running or finished operation has done.
@@ -35,7 +36,7 @@ func (s *Session) Execute(ctx context.Context, statement string) (*Operation, er
 	if err != nil {
 		return nil, err
 	}
-	op := &Operation{session: s, ctx: ctx, calls: calls, handle: reply.OperationHandle}
+	op := &Operation{session: s, ctx: ctx, calls: calls, handle: reply.OperationHandle, canceled: make(chan func(), 1)}
 	op.stopWatching = context.AfterFunc(ctx, op.cancel)
 	return op, nil
 }
@@ -44,10 +45,13 @@ func (s *Session) Execute(ctx context.Context, statement string) (*Operation, er
 func (op *Operation) cancel() {
 	defer time.AfterFunc(patience, op.session.hangUp).Stop()
 	l, err := op.session.config.dial(op.calls)
-	if err == nil {
-		defer l.hangUp()
-		_, _ = l.CancelOperation(op.calls, &hs2.TCancelOperationReq{OperationHandle: op.handle}) // Close also cancels.
+	if err != nil {
+		op.canceled <- func() {} // Close also cancels.
+		return
 	}
+	defer time.AfterFunc(patience, l.hangUp).Stop()
+	_, _ = l.CancelOperation(op.calls, &hs2.TCancelOperationReq{OperationHandle: op.handle})
+	op.canceled <- l.hangUp
 }
 
 // Poll returns the status, after the server has waited a little for it to change. A failed statement is an error.
@@ -112,7 +116,10 @@ func (op *Operation) fetch(kind int16) ([]*hs2.TColumn, error) {
 
 // Close frees the operation on the server.
 func (op *Operation) Close() error {
-	op.stopWatching()
+	if !op.stopWatching() {
+		// A server may take a session to be abandoned when the connection that last used it closes.
+		defer (<-op.canceled)()
+	}
 	_, err := checked(op.session.CloseOperation(op.calls, &hs2.TCloseOperationReq{OperationHandle: op.handle}))
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -65,7 +66,8 @@ func listEach[T any](ctx context.Context, partitions []*metastore.Partition, lis
 }
 
 func readAlike(a, b *metastore.Storage) bool {
-	return a == b || a.InputFormat == b.InputFormat && a.SerDe == b.SerDe && maps.Equal(a.SerDeParameters, b.SerDeParameters)
+	return a == b || a.InputFormat == b.InputFormat && a.SerDe == b.SerDe && maps.Equal(a.SerDeParameters, b.SerDeParameters) &&
+		slices.Equal(a.Columns, b.Columns)
 }
 
 func addGroup(s *task.Session, scan *plan.Scan, partitions []*metastore.Partition, files [][]format.File) (err error) {

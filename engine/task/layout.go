@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/skepdb/skep/hiveerr"
@@ -19,9 +20,17 @@ func (s *Session) Layout(t *metastore.Table, storage *metastore.Storage) (format
 		InputFormat: storage.InputFormat, OutputFormat: storage.OutputFormat, SerDe: storage.SerDe,
 		Properties: map[string]string{"name": t.QualifiedName()}, Settings: s.Settings, Zone: s.Zone, ReadURL: s.readURL,
 	}
+	maps.Copy(layout.Properties, t.Storage.SerDeParameters)
 	maps.Copy(layout.Properties, t.Parameters)
-	maps.Copy(layout.Properties, storage.SerDeParameters)
+	if len(t.PartitionKeys) > 0 && storage.SerDe != formats.AvroSerDe { // Avro reads every partition with the table's schema.
+		maps.Copy(layout.Properties, storage.SerDeParameters)
+	}
 	var err error
+	if !slices.Equal(storage.Columns, t.Storage.Columns) {
+		if layout.Stored, err = Fields(storage.Columns); err != nil {
+			return layout, err
+		}
+	}
 	layout.Columns, err = Fields(t.Storage.Columns)
 	return layout, err
 }

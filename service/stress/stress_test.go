@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -47,6 +48,7 @@ type server struct {
 }
 
 func start(t *testing.T) *server {
+	slog.SetLogLoggerLevel(slog.LevelWarn)
 	s := &server{t: t, data: t.TempDir()}
 	values := must(settings.Values{}.With(settings.DisconnectedSessionTimeout.Name, "20ms"))
 	s.runtime = must(driver.Open(t.Context(), driver.Config{Config: catalog.Config{DataDir: s.data}, Settings: values}))
