@@ -116,10 +116,14 @@ func LegacyAt(instant int64, zone *time.Location) *time.Location {
 	if instant >= year1900 || zone == time.UTC {
 		return zone
 	}
-	if Offset(aJuly, zone) < Offset(aJanuary, zone) {
-		return time.FixedZone(time.Unix(aJuly, 0).In(zone).Zone())
+	name, offset := time.Unix(aJanuary, 0).In(zone).Zone()
+	if southern, less := time.Unix(aJuly, 0).In(zone).Zone(); less < offset {
+		name, offset = southern, less
 	}
-	return time.FixedZone(time.Unix(aJanuary, 0).In(zone).Zone())
+	if strings.ContainsAny(name, "+-") {
+		name = zone.String()
+	}
+	return time.FixedZone(name, offset)
 }
 
 // System returns the machine's zone under its own name, where time.Local is only called "Local".

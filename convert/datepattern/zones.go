@@ -101,6 +101,7 @@ var zoneNames = []zoneName{
 	{"MSK", "Moscow Standard Time", "Europe/Moscow", 180},
 	{"IST", "India Standard Time", "Asia/Kolkata", 330},
 	{"ICT", "Indochina Time", "Asia/Ho_Chi_Minh", 420},
+	{"ICT", "Indochina Time", "Asia/Bangkok", 420},
 	{"CST", "China Standard Time", "Asia/Shanghai", 480},
 	{"HKT", "Hong Kong Standard Time", "Asia/Hong_Kong", 480},
 	{"SGT", "Singapore Standard Time", "Asia/Singapore", 480},
@@ -118,7 +119,7 @@ func (m *moment) appendZoneName(dst []byte, long bool) []byte {
 	short, _ := time.Unix(instant, 0).In(m.zone).Zone()
 	numeric := short != m.zone.String() && strings.ContainsAny(short, "+-")
 	for _, name := range zoneNames {
-		if name.offset*60 == m.offset && (name.short == short || name.region == m.zone.String() || name.short == "ICT" && short == "+07") {
+		if name.offset*60 == m.offset && (name.short == short || name.region == m.zone.String()) {
 			if long {
 				return append(dst, name.long...)
 			}

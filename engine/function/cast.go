@@ -55,9 +55,9 @@ const exactDoubleDigits = 15
 func nativeCast(from, to types.T) string {
 	const plain = "$1" // The engine casts it to the result.
 	switch {
-	case from.IsVoid():
+	case from.IsVoid() && !to.IsNumeric() && !to.IsText():
 		return "NULL"
-	case from.Equal(to):
+	case from.IsVoid() || from.Equal(to): // assert_true is void, and must still run.
 		return plain
 	case from.IsText() && to.IsText():
 		return nativeTextCast(from, to)

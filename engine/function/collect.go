@@ -31,19 +31,24 @@ func listPart(t types.T, arg string) Part {
 // A summary sets one row of out from an aggregate's parts, of which the first is a listPart.
 type summary func(parts []*batch.Vector, out *batch.Vector, row int) error
 
-// summarizing makes a kernel of a summary. Neighbouring rows that share their list, as those of a window may, share the work.
+// summarizing makes a kernel of a summary. Rows that share a long list, as those of a window may, share the work.
 func summarizing(summarize summary) Kernel {
+	const long = 32
 	return func(parts []*batch.Vector, out *batch.Vector) error {
+		done := map[batch.Span]int{}
 		for row, span := range parts[0].Spans {
-			switch {
-			case row == 0 || span.Len == 0 || span != parts[0].Spans[row-1]:
+			switch earlier, ok := done[span]; {
+			case !ok:
 				if err := summarize(parts, out, row); err != nil {
 					return err
 				}
-			case out.Type.Kind == types.KindArray && !out.IsNull(row-1):
-				out.Spans[row] = out.Spans[row-1]
+				if span.Len >= long {
+					done[span] = row
+				}
+			case out.Type.Kind == types.KindArray && !out.IsNull(earlier):
+				out.Spans[row] = out.Spans[earlier]
 			default:
-				out.Set(row, out, row-1)
+				out.Set(row, out, earlier)
 			}
 		}
 		return nil
