@@ -35,6 +35,7 @@ var (
 	OrderByPosition       = Code{10221, "42000", "Invalid position alias in Order By"}
 	MissingOver           = Code{10247, "42000", "Missing over clause for function :"}
 	SubqueryMisplaced     = Code{10249, "42000", "Unsupported SubQuery Expression"}
+	InvalidSubquery       = Code{10250, "42000", "Invalid SubQuery expression"}
 	GroupingNotKey        = Code{10409, "42000", "Expression in GROUPING function not present in GROUP BY"}
 	TooManyGroupingKeys   = Code{10411, "42000", "Grouping sets size cannot be greater than 64"}
 	IncompatibleStructs   = Code{10419, "42000", "Incompatible structs."}

@@ -12,6 +12,10 @@ import (
 
 // cast converts an expression to a type that the rules have chosen for it.
 func (b *builder) cast(expr plan.Expr, to types.T) plan.Expr {
+	return b.castBy(function.Cast, expr, to)
+}
+
+func (b *builder) castBy(bind func(from, to types.T, env *function.Env) (function.Binding, error), expr plan.Expr, to types.T) plan.Expr {
 	from := expr.ResultType()
 	if from.Equal(to) {
 		return expr
@@ -19,7 +23,7 @@ func (b *builder) cast(expr plan.Expr, to types.T) plan.Expr {
 	if _, isLiteral := expr.(*plan.Literal); isLiteral && from.IsVoid() {
 		return null(to)
 	}
-	return b.apply(&plan.Call{Name: plan.Cast, Args: []plan.Expr{expr}, Binding: must(function.Cast(from, to, b.Env))})
+	return b.apply(&plan.Call{Name: plan.Cast, Args: []plan.Expr{expr}, Binding: must(bind(from, to, b.Env))})
 }
 
 // convert converts an expression to a type that the statement asks for, or refuses to.
@@ -28,7 +32,7 @@ func (b *builder) convert(expr plan.Expr, to types.T, at syntax.Node) plan.Expr 
 	if reason := b.whyNotConvertible(from, to); reason != "" {
 		fail(errorAt(at, "Cannot convert %s to %s: %s", from, to, reason))
 	}
-	return b.cast(expr, to)
+	return b.castBy(function.WrittenCast, expr, to)
 }
 
 // whyNotConvertible returns the reason for which a statement may not ask for a conversion, or "".

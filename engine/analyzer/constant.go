@@ -17,6 +17,9 @@ func (b *builder) apply(call *plan.Call) plan.Expr {
 	for i, param := range call.Params[:min(len(call.Params), len(call.Args))] {
 		call.Args[i] = b.cast(call.Args[i], param)
 	}
+	if call.Input != nil {
+		call.Args[0] = b.apply(&plan.Call{Name: call.Name + " input", Args: []plan.Expr{call.Args[0]}, Binding: *call.Input})
+	}
 	kernelIsAll := call.Kernel != nil && len(call.Parts) == 0 && !strings.Contains(call.DuckDB, "$K")
 	if !kernelIsAll || call.Volatile || slices.ContainsFunc(call.Args, func(arg plan.Expr) bool { return !isLiteral(arg) }) {
 		return call

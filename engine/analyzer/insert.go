@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/hiveerr"
@@ -116,7 +117,7 @@ func (b *builder) rowsToStore(sink *plan.Sink, input plan.Node, fields []types.F
 func (b *builder) assign(value plan.Expr, column types.Field, at syntax.Node) plan.Expr {
 	reason := b.whyNotConvertible(value.ResultType(), column.Type)
 	if reason == "" {
-		return b.cast(value, column.Type)
+		return b.castBy(function.WrittenCast, value, column.Type)
 	}
 	detail := fmt.Sprintf("Cannot convert column %s from %s to %s: %s", column.Name, value.ResultType(), column.Type, reason)
 	if !column.Type.IsPrimitive() {

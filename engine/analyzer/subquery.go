@@ -22,14 +22,14 @@ func (b *builder) subquery(sub *syntax.Subquery, s scope) plan.Expr {
 		return &plan.Subquery{Kind: plan.Exists, Input: r.node}
 	}
 	if len(r.names) != 1 {
-		fail(errorAt(sub, "Invalid SubQuery expression: SubQuery can contain only 1 item in Select List, not %d", len(r.names)))
+		fail(hiveerr.InvalidSubquery.At(sub.Pos, "").Because("SubQuery can contain only 1 item in Select List, not %d", len(r.names)))
 	}
 	if sub.Kind == syntax.ScalarSubquery {
 		return &plan.Subquery{Kind: plan.Scalar, Input: r.node}
 	}
 	opposite, known := oppositeComparisons[sub.Op]
-	if !known {
-		fail(errorAt(sub, "Invalid operator %s before a subquery", sub.Op))
+	if !known || sub.Kind == syntax.AllSubquery && sub.Op == "=" || sub.Kind == syntax.AnySubquery && sub.Op == "<>" {
+		fail(hiveerr.InvalidSubquery.At(sub.Pos, "").Because("Invalid operator:%s", sub.Op))
 	}
 	left := b.expr(sub.Left, s)
 	operand := b.operandType(sub.Op, sub, left, r.names[0].expr)

@@ -87,6 +87,8 @@ type Binding struct {
 	// Params are the types that the arguments are cast to. Arguments past its end keep their own.
 	Params []types.T
 	Result types.T
+	// Input, unless nil, is applied to an aggregate's first argument after its cast, as a call of its own.
+	Input *Binding
 
 	// DuckDB is the native expression, where that is exactly Hive's. In it $1, $2 and so on are the arguments,
 	// $* is all of them with commas between, $K is the call of Kernel, and $T is the name of Result.
