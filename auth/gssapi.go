@@ -38,7 +38,7 @@ func (a *Authenticator) gssapi(token []byte) ([]byte, step, *Login, error) {
 		return nil, nil, nil, err
 	}
 	offer := func([]byte) ([]byte, step, *Login, error) {
-		challenge, err := accepted.Context.Wrap(nil, []byte{byte(a.QOP), 0xff, 0xff, 0xff}) // and the largest frame
+		challenge, err := accepted.Context.Wrap(nil, a.QOP.message())
 		return challenge, func(choice []byte) ([]byte, step, *Login, error) {
 			login, err := a.chooseLayer(accepted, choice)
 			return nil, nil, login, err
@@ -59,10 +59,22 @@ func (a *Authenticator) chooseLayer(accepted *kerberos.Login, token []byte) (*Lo
 	if len(choice) < 4 || bits.OnesCount8(choice[0]) != 1 || QOP(choice[0])&a.QOP == 0 {
 		return nil, errors.New("the client chose a protection that was not offered")
 	}
-	login := &Login{Identity: Identity{User: accepted.User, Method: Kerberos}}
-	if QOP(choice[0]) != QOPAuth {
-		accepted.Context.Seal = QOP(choice[0]) == QOPPrivacy
-		login.Layer = accepted.Context
+	return &Login{Identity: Identity{User: accepted.User, Method: Kerberos}, Layer: QOP(choice[0]).layer(accepted.Context)}, nil
+}
+
+// message offers or chooses the protections, with the largest frame that they may carry.
+func (q QOP) message() []byte {
+	if q == QOPAuth {
+		return []byte{byte(q), 0, 0, 0}
 	}
-	return login, nil
+	return []byte{byte(q), 0xff, 0xff, 0xff}
+}
+
+// layer turns a context into the one protection that was chosen.
+func (q QOP) layer(context *kerberos.Context) Layer {
+	if q == QOPAuth {
+		return nil
+	}
+	context.Seal = q == QOPPrivacy
+	return context
 }

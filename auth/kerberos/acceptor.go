@@ -1,4 +1,4 @@
-// Package kerberos accepts Kerberos 5 logins through GSS-API (RFC 4121), with keys from a keytab.
+// Package kerberos is both sides of a Kerberos 5 login through GSS-API (RFC 4121), and the protection that follows.
 //
 // gokrb5 supplies the messages and ciphers. Its own acceptor believes the realm that a client claims and cannot
 // answer for mutual authentication, so the exchange is ours.
@@ -123,7 +123,7 @@ func (a *Acceptor) Accept(token []byte) (_ *Login, err error) {
 	if request.Authenticator.SubKey.KeyType != 0 {
 		key = request.Authenticator.SubKey
 	}
-	if login.Context, err = newContext(key, uint32(request.Authenticator.SeqNumber)); err != nil {
+	if login.Context, err = acceptedContext(key, uint32(request.Authenticator.SeqNumber)); err != nil {
 		return nil, err
 	}
 	if types.IsFlagSet(&request.APOptions, flags.APOptionMutualRequired) {

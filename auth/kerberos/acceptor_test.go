@@ -122,7 +122,7 @@ func TestHostStandsForThisMachine(t *testing.T) {
 }
 
 func newTestContext(seal bool) *Context {
-	c := must(newContext(types.EncryptionKey{KeyType: aes, KeyValue: bytes.Repeat([]byte{7}, 32)}, 0))
+	c := must(acceptedContext(types.EncryptionKey{KeyType: aes, KeyValue: bytes.Repeat([]byte{7}, 32)}, 0))
 	c.Seal = seal
 	return c
 }

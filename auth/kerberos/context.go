@@ -19,6 +19,7 @@ const (
 	headerSize       = 16
 	flagFromAcceptor = 1
 	flagSealed       = 2
+	flagAcceptorKey  = 4
 )
 
 var (
@@ -30,9 +31,16 @@ var (
 type Context struct {
 	Seal bool // encrypt messages as well as sign them, and expect the same
 
-	cipher         etype.EType
-	key            []byte
-	sent, received uint64
+	cipher       etype.EType
+	key          []byte
+	ours, theirs side
+}
+
+// A side is what marks one party's tokens.
+type side struct {
+	flags    byte
+	usage    uint32
+	sequence uint64 // of its next token
 }
 
 func cipherOf(id int32) (etype.EType, error) {
@@ -42,51 +50,56 @@ func cipherOf(id int32) (etype.EType, error) {
 	return crypto.GetEtype(id)
 }
 
-func newContext(key types.EncryptionKey, sequence uint32) (*Context, error) {
+func newContext(key types.EncryptionKey, ours, theirs side) (*Context, error) {
 	cipher, err := cipherOf(key.KeyType)
-	return &Context{cipher: cipher, key: key.KeyValue, sent: uint64(sequence), received: uint64(sequence)}, err
+	return &Context{cipher: cipher, key: key.KeyValue, ours: ours, theirs: theirs}, err
 }
 
-func (c *Context) header(flags byte, extra int, sequence uint64) []byte {
+// acceptedContext starts both sides at the client's sequence number.
+func acceptedContext(key types.EncryptionKey, sequence uint32) (*Context, error) {
+	return newContext(key, side{flagFromAcceptor, keyusage.GSSAPI_ACCEPTOR_SEAL, uint64(sequence)}, side{0, keyusage.GSSAPI_INITIATOR_SEAL, uint64(sequence)})
+}
+
+func (c *Context) header(from side, extra int) []byte {
 	if c.Seal {
-		flags |= flagSealed
+		from.flags |= flagSealed
 	}
-	return order.AppendUint64([]byte{5, 4, flags, 0xff, byte(extra >> 8), byte(extra), 0, 0}, sequence)
+	return order.AppendUint64([]byte{5, 4, from.flags, 0xff, byte(extra >> 8), byte(extra), 0, 0}, from.sequence)
 }
 
 func (c *Context) checksumSize() int { return c.cipher.GetHMACBitLength() / 8 }
 
 // Wrap appends a token that holds the message to dst.
 func (c *Context) Wrap(dst, message []byte) ([]byte, error) {
-	header := c.header(flagFromAcceptor, 0, c.sent)
-	c.sent++
+	header := c.header(c.ours, 0)
+	c.ours.sequence++
 	token := append(append(append(dst, header...), message...), header...)
 	content := token[len(dst)+headerSize:]
 	if c.Seal {
-		_, sealed, err := c.cipher.EncryptMessage(c.key, content, keyusage.GSSAPI_ACCEPTOR_SEAL)
+		_, sealed, err := c.cipher.EncryptMessage(c.key, content, c.ours.usage)
 		return append(token[:len(dst)+headerSize], sealed...), err
 	}
-	checksum, err := c.cipher.GetChecksumHash(c.key, content, keyusage.GSSAPI_ACCEPTOR_SEAL)
+	checksum, err := c.cipher.GetChecksumHash(c.key, content, c.ours.usage)
 	order.PutUint16(token[len(dst)+4:], uint16(len(checksum)))
 	return append(token[:len(token)-headerSize], checksum...), err
 }
 
-// Unwrap returns the message in the client's next token.
+// Unwrap returns the message in the other side's next token.
 func (c *Context) Unwrap(token []byte) (_ []byte, err error) {
 	defer refuseMalformed(&err)
 	if len(token) < headerSize+c.checksumSize() {
 		return nil, errTampered
 	}
 	extra, body := int(order.Uint16(token[4:])), token[headerSize:]
-	header := c.header(0, extra, c.received)
+	header := c.header(c.theirs, extra)
 	if !bytes.Equal(token[:6], header[:6]) || !bytes.Equal(token[8:headerSize], header[8:]) {
 		return nil, errTampered
 	}
-	c.received++
+	c.theirs.sequence++
 	rotation := int(order.Uint16(token[6:])) % len(body)
 	body = slices.Concat(body[rotation:], body[:rotation])
 	if c.Seal {
-		plain, err := c.cipher.DecryptMessage(c.key, body, keyusage.GSSAPI_INITIATOR_SEAL)
+		plain, err := c.cipher.DecryptMessage(c.key, body, c.theirs.usage)
 		if err != nil || len(plain) < extra+headerSize || !bytes.HasSuffix(plain, header) {
 			return nil, errTampered
 		}
@@ -94,7 +107,7 @@ func (c *Context) Unwrap(token []byte) (_ []byte, err error) {
 	}
 	message, checksum := body[:len(body)-c.checksumSize()], body[len(body)-c.checksumSize():]
 	order.PutUint16(header[4:], 0)
-	if extra != len(checksum) || !c.cipher.VerifyChecksum(c.key, slices.Concat(message, header), checksum, keyusage.GSSAPI_INITIATOR_SEAL) {
+	if extra != len(checksum) || !c.cipher.VerifyChecksum(c.key, slices.Concat(message, header), checksum, c.theirs.usage) {
 		return nil, errTampered
 	}
 	return message, nil
