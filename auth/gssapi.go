@@ -63,12 +63,7 @@ func (a *Authenticator) chooseLayer(accepted *kerberos.Login, token []byte) (*Lo
 }
 
 // message offers or chooses the protections, with the largest frame that they may carry.
-func (q QOP) message() []byte {
-	if q == QOPAuth {
-		return []byte{byte(q), 0, 0, 0}
-	}
-	return []byte{byte(q), 0xff, 0xff, 0xff}
-}
+func (q QOP) message() []byte { return []byte{byte(q), 0xff, 0xff, 0xff} }
 
 // layer turns a context into the one protection that was chosen.
 func (q QOP) layer(context *kerberos.Context) Layer {

@@ -37,7 +37,7 @@ func TestJDBCLogins(t *testing.T) {
 	kerberized := startServer(t, append(r.flags(), "--proxy-user", "ann=bob")...)
 	strict := startServer(t, append(r.flags(), "--qop", "auth-conf")...)
 	// Several methods on one port.
-	secure := startServer(t, slices.Concat(r.flags(), c.flags(), passwordFile(t, "eve"),
+	secure := startServer(t, slices.Concat([]string{"--keytab", r.keytab, "--principal", servicePrincipal}, c.flags(), passwordFile(t, "eve"),
 		[]string{"--ldap-url", directory, "--ldap-ca", c.cert, "--ldap-user-dn", "uid={user}," + people})...)
 	trusting := ";ssl=true" + c.jdbcTrust(t)
 
