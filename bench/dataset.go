@@ -100,7 +100,7 @@ func (t table) declaration(peer, format string) string {
 var (
 	arraySuffix = regexp.MustCompile(`^(.*)\[\]$`)
 	compound    = regexp.MustCompile(`(STRUCT|MAP)\(([^()]*)\)`)
-	fieldName   = regexp.MustCompile(`([a-z_]+) `)
+	fieldName   = regexp.MustCompile(`"?([a-z_]+)"? `)
 )
 
 func hiveType(duckType string) string {

@@ -42,6 +42,7 @@ func (p *printer) fail(err error) {
 func (p *printer) statement(root plan.Node) (string, error) {
 	p.mayJoin = len(plan.Scans(root)) > 1
 	sql := p.query(root)
+	p.program.Shuffle = p.mayShuffle(root)
 	if len(p.with) > 0 {
 		sql = "WITH " + strings.Join(p.with, ", ") + " " + sql
 	}

@@ -65,6 +65,9 @@ func (p *printer) expr(e plan.Expr) fragment {
 		if e.Value != nil {
 			return p.expr(&plan.Literal{Value: e.Value})
 		}
+		if f, ok := p.longInList(e); ok {
+			return f
+		}
 		return p.apply(e, p.exprs(e.Args), typesOf(e.Args))
 	case *plan.Subquery:
 		return p.subquery(e)
@@ -93,8 +96,8 @@ func (p *printer) apply(call *plan.Call, args []fragment, argTypes []types.T) fr
 	switch {
 	case call.DuckDB == "":
 		f.sql = sql
-	case call.Result.Kind == types.KindBoolean:
-		f.sql = "(" + sql + ")"
+	case call.Result.Kind == types.KindBoolean && sql != "NULL" && !slices.ContainsFunc(argTypes, types.T.IsVoid):
+		f.sql = "(" + sql + ")" // Only an untyped NULL can make a condition anything but a BOOLEAN.
 	default:
 		f.sql = cast(sql, call.Result)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/format"
@@ -37,7 +38,7 @@ func scanOf(t *testing.T, path string, written, read format.Layout, batches ...*
 // An engine without roots leaves every file to the Go reader.
 func TestBothParquetReadersAgree(t *testing.T) {
 	dir := t.TempDir()
-	native, inGo := openEngine(t, Config{Roots: []string{dir}}), openEngine(t, Config{})
+	inDuckDB, inGo := openEngine(t, Config{Roots: []string{dir}}), openEngine(t, Config{})
 	nativeScans := 0
 	const seeds = 150
 	for seed := range seeds {
@@ -53,14 +54,14 @@ func TestBothParquetReadersAgree(t *testing.T) {
 			}
 		}
 		scan := scanOf(t, filepath.Join(dir, "c0=5", fmt.Sprint(seed)), written, read, g.Batches(written.Columns, 60)...)
-		if sql, _ := native.SQL(scan); strings.Contains(sql, "read_parquet") {
+		if sql, _ := inDuckDB.SQL(scan); strings.Contains(sql, "read_parquet") {
 			nativeScans++
 		}
 		want, err := collect(t, inGo, scan)
 		if err != nil {
 			t.Fatal(seed, err)
 		}
-		got, err := collect(t, native, scan)
+		got, err := collect(t, inDuckDB, scan)
 		if err != nil || len(got) != len(want) {
 			t.Fatal(seed, err, len(got), len(want))
 		}
@@ -81,5 +82,31 @@ func TestFileNamesAreNoPatterns(t *testing.T) {
 	for i, name := range []string{"g1", "g[1]", "g*", "g?", "it's"} {
 		rows := &batch.Batch{Len: 1, Columns: []*batch.Vector{ints(int64(i))}}
 		expect(t, e, scanOf(t, filepath.Join(dir, name), layout, layout, rows), fmt.Sprint(i))
+	}
+}
+
+func TestLongInList(t *testing.T) {
+	input := values(ints(-1, 0, 3, 4, null, 3*minLongList, 3*minLongList+3))
+	in := &plan.Call{Name: "in", Args: []plan.Expr{input.Output[0]}}
+	in.Result = types.Boolean
+	for i := range int64(minLongList + 1) {
+		in.Args = append(in.Args, number(3*i))
+	}
+	expect(t, openEngine(t, Config{}), project(input, in), "false true true false NULL true false")
+}
+
+func TestOnlyWorkOnLargeTablesGivesUpTheOrderOfRows(t *testing.T) {
+	e := openEngine(t, Config{})
+	scan := func(size int64) *plan.Scan {
+		files := []plan.ScanFile{{File: format.File{Size: size}}}
+		return &plan.Scan{Output: []plan.ScanColumn{{Column: column(types.Boolean)}}, Groups: []plan.FileGroup{{Files: files}}}
+	}
+	filter := func(n plan.Node) plan.Node { return &plan.Filter{Input: n, Condition: n.Columns()[0]} }
+	large := scan(minShuffledBytes)
+	for i, root := range []plan.Node{filter(large), filter(scan(1000)), plan.Keep(large, large.Columns()), &plan.Limit{Input: filter(large)}} {
+		program := native.NewProgram()
+		if _, err := newPrinter(e, program).statement(root); err != nil || program.Shuffle != (i == 0) {
+			t.Errorf("plan %d: %v, %v", i, program.Shuffle, err)
+		}
 	}
 }

@@ -10,8 +10,6 @@ type Profile struct {
 	Children []Profile
 }
 
-const enableProfiling = "SET enable_profiling = 'no_output'; SET profiling_coverage = 'ALL'"
-
 func readProfile(info duck.ProfilingInfo) Profile {
 	p := Profile{Metrics: map[string]string{}}
 	if info.Ptr == nil {

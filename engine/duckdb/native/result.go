@@ -66,10 +66,8 @@ func (r *Result) prepare(sql string) error {
 	if err := r.db.registerFunctions(r.conn, r.program); err != nil {
 		return err
 	}
-	if r.program.Report != nil {
-		if err := runScript(r.conn, enableProfiling); err != nil {
-			return err
-		}
+	if err := runScript(r.conn, r.program.settings()); err != nil {
+		return err
 	}
 	if duck.Prepare(r.conn, sql, &r.prepared) != duck.StateSuccess {
 		return r.db.explain(r.program, duck.PrepareError(r.prepared))
@@ -143,7 +141,12 @@ func (r *Result) fetch() error {
 
 func (r *Result) start() error {
 	r.started = true
-	if duck.ExecutePreparedStreaming(r.prepared, &r.stream) != duck.StateSuccess {
+	var pending duck.PendingResult
+	defer duck.DestroyPending(&pending)
+	if duck.PendingPreparedStreaming(r.prepared, &pending) == duck.StateSuccess {
+		work(pending)
+	}
+	if duck.ExecutePending(pending, &r.stream) != duck.StateSuccess {
 		return r.db.explain(r.program, duck.ResultError(&r.stream))
 	}
 	for i, column := range r.rows.Columns {
@@ -179,10 +182,10 @@ func (r *Result) finish(err error) {
 	duck.DestroyDataChunk(&r.chunk)
 	duck.DestroyResult(&r.stream)
 	duck.DestroyPrepare(&r.prepared)
-	if complete && r.program.Report == nil {
+	if complete && r.program.settings() == "" {
 		r.db.release(conn)
 	} else {
-		// An abandoned stream keeps its tasks and memory for as long as its connection lives, and profiling stays on.
+		// An abandoned stream keeps its tasks and memory for as long as its connection lives, and settings last too.
 		duck.Disconnect(&conn)
 	}
 	running.Delete(r.program.firstHandle)
