@@ -41,7 +41,7 @@ func (s *scanner) number(least, most, limit int) int {
 	return n
 }
 
-// date reads y-m-d. A padded one has all its leading zeros.
+// date reads y-m-d. A padded one has all its leading zeros, and a day past its month's end counts as the last.
 func (s *scanner) date(padded bool, yearDigits int) int64 {
 	width := 1
 	if padded {
@@ -55,7 +55,8 @@ func (s *scanner) date(padded bool, yearDigits int) int64 {
 	s.expect('-')
 	month := s.number(width, 2, 12)
 	s.expect('-')
-	day := s.number(width, 2, DaysInMonth(year, month))
+	last := DaysInMonth(year, month)
+	day := min(s.number(width, 2, either(padded, 31, last)), last)
 	s.failed = s.failed || month == 0 || day == 0 || negative && year == 0
 	return Days(year, month, day)
 }

@@ -81,6 +81,7 @@ EACH_TYPE = [*columns(f"bool {NUMBER} str char vary bin date time " + " ".join(C
 EACH_TYPE_SMALL = [f"cast(few1 as {STORED[stem][0]})" for stem in f"bool {NUMBER} str char vary".split()] + ["date1", "null"]
 SIZES = ("few", "count", "places", "picture")
 POOLS = {stem: columns(stem) for stem in [*STORED, *COMPUTED]} | {
+    "xml": [f"nvl(nullif(xml{n}, ''), '<a/>')" for n in "12"],
     "any": [*columns(f"bool {NUMBER} str char vary numeral when bin date time zoned months span")],
     "integer": columns(INTEGER),
     "number": columns(NUMBER),

@@ -8,7 +8,6 @@ import "slices"
 var unhonoured = map[string][]string{
 	"hive.autogen.columnalias.prefix.includefuncname": {"false"},
 	"hive.autogen.columnalias.prefix.label":           {"_c"},
-	"hive.compat":                                     {"0.12"},
 	"hive.default.storage.handler.class":              {""},
 	"hive.lazysimple.extended_boolean_literal":        {"false"},
 	"hive.masking.algo":                               {"sha256"},

@@ -96,8 +96,9 @@ func (p *Legacy) Parse(text string, zone *time.Location, now time.Time) (instant
 			}
 			continue
 		}
+		spaced := len(text)
 		text = strings.TrimLeft(text, " \t")
-		value, rest, ok := piece.parse(text, i+1 < len(p.pieces) && p.pieces[i+1].isNumber())
+		value, rest, ok := piece.parse(text, i+1 < len(p.pieces) && p.pieces[i+1].isNumber(), spaced-len(text))
 		if !ok {
 			return instant, false
 		}
@@ -118,13 +119,14 @@ func (p *Legacy) Parse(text string, zone *time.Location, now time.Time) (instant
 	return instant, true
 }
 
-// parse reads one field. A number that another follows at once takes only as many characters as it has letters.
-func (p *legacyPiece) parse(s string, abutted bool) (value int64, rest string, ok bool) {
+// parse reads one field. A number that another follows at once takes only as many characters as it has letters,
+// the spaces before it included.
+func (p *legacyPiece) parse(s string, abutted bool, spaces int) (value int64, rest string, ok bool) {
 	switch {
 	case p.isNumber():
 		width := maxDigits
 		if abutted {
-			width = min(p.count, maxDigits)
+			width = min(p.count-spaces, maxDigits)
 		}
 		digits, negative := strings.CutPrefix(s, "-")
 		n := countDigits(digits, width-(len(s)-len(digits)))

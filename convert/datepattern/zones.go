@@ -1,6 +1,7 @@
 package datepattern
 
 import (
+	"math"
 	"strings"
 	"time"
 
@@ -116,10 +117,13 @@ var zoneNames = []zoneName{
 // appendZoneName appends the zone's name at the moment, or else its offset.
 func (m *moment) appendZoneName(dst []byte, long bool) []byte {
 	instant := m.days*convert.SecondsPerDay + m.seconds - m.offset
-	short, _ := time.Unix(instant, 0).In(m.zone).Zone()
+	short, offset := time.Unix(instant, 0).In(timezone.LegacyAt(instant, m.zone)).Zone()
+	if short == "LMT" { // Java has no name for local mean time.
+		short, offset = time.Unix(0, 0).In(timezone.LegacyAt(math.MinInt64, m.zone)).Zone()
+	}
 	numeric := short != m.zone.String() && strings.ContainsAny(short, "+-")
 	for _, name := range zoneNames {
-		if name.offset*60 == m.offset && (name.short == short || name.region == m.zone.String()) {
+		if name.offset*60 == int64(offset) && (name.short == short || name.region == m.zone.String()) {
 			if long {
 				return append(dst, name.long...)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 )
 
@@ -131,7 +132,7 @@ func (op operator) bind(c *Call) (Binding, error) {
 	a, b := operands[0], operands[1]
 	t := types.T{Kind: max(a.Kind, b.Kind)}
 	switch {
-	case t.Kind == types.KindDecimal && isExact(a) && isExact(b):
+	case isExact(a) && isExact(b) && (t.Kind == types.KindDecimal || op.integers == nil && c.dividesExactly()):
 		a, b = c.decimalOperand(0), c.decimalOperand(1)
 		binding := op.decimals(a, b)
 		binding.Params = []types.T{a, b}
@@ -157,6 +158,8 @@ func (op operator) bind(c *Call) (Binding, error) {
 	}
 	return binding, nil
 }
+
+func (e *Env) dividesExactly() bool { return settings.Compatibility.Get(e.Settings) == "latest" }
 
 // largest returns the largest value of an integer type.
 func largest(t types.T) int64 { return math.MaxInt64 >> (64 - convert.Bits(t.Kind)) }

@@ -17,7 +17,12 @@ func init() {
 	} {
 		register(Func{
 			Name: "udfto" + name, Doc: fmt.Sprintf("udfto%s(x) is CAST(x AS %s).", name, strings.ToUpper(t.String())),
-			Bind: matches(primitiveParam).then(func(c *Call) (Binding, error) { return Cast(c.Args[0], t, c.Env) }),
+			Bind: matches(primitiveParam).then(func(c *Call) (Binding, error) {
+				if strict := settings.StrictTimestampConversion; c.Args[0].IsDateTime() && strict.Get(c.Settings) {
+					return Binding{}, wrongArguments("Casting DATE/TIMESTAMP types to NUMERIC is prohibited (%s)", strict.Name)
+				}
+				return WrittenCast(c.Args[0], t, c.Env)
+			}),
 		})
 	}
 }

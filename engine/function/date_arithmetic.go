@@ -47,7 +47,7 @@ func init() {
 	for unit, floor := range floors {
 		register(Func{
 			Name: "floor_" + unit, Doc: "floor_" + unit + "(time) is the start of the time's " + unit + ".",
-			Bind: matches(flooredParam).then(func(c *Call) (Binding, error) { return bindTimeFloor(c, floor), nil }),
+			Bind: matches(flooredParam.orNull()).then(func(c *Call) (Binding, error) { return bindTimeFloor(c, floor), nil }),
 		})
 	}
 }
@@ -206,6 +206,9 @@ func floorSeconds(length, origin int64) func(int64) int64 {
 }
 
 func bindTimeFloor(c *Call, floor func(seconds int64) int64) Binding {
+	if c.Args[0].IsVoid() {
+		return alwaysNull(types.TimestampTZ)
+	}
 	zone := time.UTC
 	if c.Args[0].Kind == types.KindTimestampTZ {
 		zone = c.Zone

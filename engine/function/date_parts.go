@@ -31,11 +31,11 @@ func init() {
 		},
 		Func{
 			Name: "dayofweek", Doc: "dayofweek(date) is 1 for a Sunday, up to 7 for a Saturday.",
-			Bind: matches(dateParam).then(datePart("dayofweek($1) + 1", func(days int64) int { return int(weekday(days)) + 1 })),
+			Bind: orNumber(datePart("dayofweek($1) + 1", func(days int64) int { return int(weekday(days)) + 1 })),
 		},
 		Func{
 			Name: "weekofyear", Doc: "weekofyear(date) is the ISO week: weeks start on Monday, and the first holds January 4.",
-			Bind: matches(dateParam).then(datePart("", func(days int64) int {
+			Bind: orNumber(datePart("", func(days int64) int {
 				_, week := time.Unix(days*convert.SecondsPerDay, 0).UTC().ISOWeek()
 				return week
 			})),
@@ -66,6 +66,16 @@ func clockPart(unit, count int64) func(*Call) (Binding, error) {
 		takes(timestampParam).computed(types.Int, monadic(func(t batch.Time) (int64, bool) {
 			return convert.FloorMod(t.Seconds, unit*count) / unit, true
 		})))
+}
+
+// orNumber binds a function of a date that takes a number too, as text that is never a date.
+func orNumber(bind func(*Call) (Binding, error)) func(*Call) (Binding, error) {
+	return matches(dateParam.or(numericParam)).then(func(c *Call) (Binding, error) {
+		if c.Args[0].IsNumeric() {
+			return alwaysNull(types.Int), nil
+		}
+		return bind(c)
+	})
 }
 
 // orMonths lets a function also take a part of an interval of months.

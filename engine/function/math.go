@@ -161,7 +161,7 @@ func bindWidthBucket(c *Call) (Binding, error) {
 			return errors.New("numBuckets in width_bucket function must be above 0")
 		case direction == 0:
 			return errors.New("maxValue cannot be equal to minValue in width_bucket function")
-		case convert.Compare(x, row, from, row) == -direction:
+		case convert.Compare(x, row, from, row) == -direction, t.IsFloating() && math.IsNaN(x.Floats[row]):
 			out.Ints[row] = 0
 		case convert.Compare(x, row, to, row) != -direction:
 			out.Ints[row] = convert.Wrap(buckets+1, types.KindInt)
