@@ -102,6 +102,9 @@ func (f *folderSearch) normalize(value string, t types.T) (string, bool) {
 	if !t.IsNumeric() || value == settings.DefaultPartitionName.Get(f.session.Settings) {
 		return value, true
 	}
+	if t.Kind == types.KindDecimal { // As in Hive, one that is too large stays, and reads as NULL.
+		t.Precision = types.MaxPrecision
+	}
 	number := batch.NewVector(t, 1)
 	if convert.Vector(task.Lines([]string{value}).Columns[0], number, nil) != nil || number.IsNull(0) {
 		return "", false
