@@ -87,16 +87,12 @@ func (e *Engine) database() (*native.Database, error) {
 }
 
 func (c Config) options() map[string]string {
-	options := map[string]string{
+	return map[string]string{
 		"threads":                      strconv.Itoa(c.Threads),
 		"temp_directory":               c.SpillDir,
 		"autoinstall_known_extensions": "false",
 		"autoload_known_extensions":    "false",
 	}
-	if c.SpillLimit != "" {
-		options["max_temp_directory_size"] = c.SpillLimit
-	}
-	return options
 }
 
 func (c Config) setUp() string {
@@ -104,7 +100,11 @@ func (c Config) setUp() string {
 	for i, root := range c.Roots {
 		roots[i] = quote(root)
 	}
-	return "SET memory_limit = " + quote(cmp.Or(c.MemoryLimit, "60%")) +
+	limits := "SET memory_limit = " + quote(cmp.Or(c.MemoryLimit, "60%"))
+	if c.SpillLimit != "" { // DuckDB ignores it as an option.
+		limits += "; SET max_temp_directory_size = " + quote(c.SpillLimit)
+	}
+	return limits +
 		"; SET allowed_directories = [" + strings.Join(roots, ", ") + "]" +
 		"; SET enable_external_access = false" +
 		"; SET GLOBAL error_on_division_by_zero = false" +
