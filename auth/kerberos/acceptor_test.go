@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	realm = "EXAMPLE.COM"
-	aes   = etypeID.AES256_CTS_HMAC_SHA1_96
+	realm  = "EXAMPLE.COM"
+	aes256 = etypeID.AES256_CTS_HMAC_SHA1_96
 )
 
 func must[V any](value V, err error) V {
@@ -35,7 +35,7 @@ func must[V any](value V, err error) V {
 func keysFor(secret string) *keytab.Keytab {
 	keys := keytab.New()
 	for _, service := range []string{"hive/host", "other/host"} {
-		for _, cipher := range []int32{aes, etypeID.RC4_HMAC} {
+		for _, cipher := range []int32{aes256, etypeID.RC4_HMAC} {
 			must(0, keys.AddEntry(service, realm, secret, time.Now(), 1, cipher))
 		}
 	}
@@ -59,7 +59,7 @@ type request struct {
 }
 
 func goodRequest() request {
-	return request{serverKeys, "hive/host", realm, realm, aes, time.Now().Add(time.Hour), time.Now()}
+	return request{serverKeys, "hive/host", realm, realm, aes256, time.Now().Add(time.Hour), time.Now()}
 }
 
 func (r request) token() []byte {
@@ -113,7 +113,7 @@ func TestANewKeytabWorksAtOnce(t *testing.T) {
 
 func TestHostStandsForThisMachine(t *testing.T) {
 	want, keys := "hive/"+strings.ToLower(must(os.Hostname())), keytab.New()
-	must(0, keys.AddEntry(want, realm, "secret", time.Now(), 1, aes))
+	must(0, keys.AddEntry(want, realm, "secret", time.Now(), 1, aes256))
 	path := filepath.Join(t.TempDir(), "keytab")
 	must(0, os.WriteFile(path, must(keys.Marshal()), 0o600))
 	if got := must(NewAcceptor(path, []string{"hive/_HOST@" + realm}, nil)).Principal(); got != want+"@"+realm {
@@ -122,7 +122,7 @@ func TestHostStandsForThisMachine(t *testing.T) {
 }
 
 func newTestContext(seal bool) *Context {
-	c := must(acceptedContext(types.EncryptionKey{KeyType: aes, KeyValue: bytes.Repeat([]byte{7}, 32)}, 0))
+	c := must(acceptedContext(types.EncryptionKey{KeyType: aes256, KeyValue: bytes.Repeat([]byte{7}, 32)}, 0))
 	c.Seal = seal
 	return c
 }
@@ -130,7 +130,7 @@ func newTestContext(seal bool) *Context {
 // clientFrame is a client's first wrap token, laid out by RFC 4121.
 func clientFrame(c *Context, message []byte) []byte {
 	if !c.Seal {
-		return must(must(gssapi.NewInitiatorWrapToken(message, types.EncryptionKey{KeyType: aes, KeyValue: c.key})).Marshal())
+		return must(must(gssapi.NewInitiatorWrapToken(message, types.EncryptionKey{KeyType: aes256, KeyValue: c.key})).Marshal())
 	}
 	header := append([]byte{5, 4, 2, 0xff}, make([]byte, 12)...)
 	_, sealed, err := c.cipher.EncryptMessage(c.key, slices.Concat(message, header), keyusage.GSSAPI_INITIATOR_SEAL)

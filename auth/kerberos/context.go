@@ -33,6 +33,7 @@ type Context struct {
 
 	cipher       etype.EType
 	key          []byte
+	sealer       *sealer
 	ours, theirs side
 }
 
@@ -52,7 +53,11 @@ func cipherOf(id int32) (etype.EType, error) {
 
 func newContext(key types.EncryptionKey, ours, theirs side) (*Context, error) {
 	cipher, err := cipherOf(key.KeyType)
-	return &Context{cipher: cipher, key: key.KeyValue, ours: ours, theirs: theirs}, err
+	if err != nil {
+		return nil, err
+	}
+	sealer, err := newSealer(cipher, key.KeyValue, ours.usage)
+	return &Context{cipher: cipher, key: key.KeyValue, sealer: sealer, ours: ours, theirs: theirs}, err
 }
 
 // acceptedContext starts both sides at the client's sequence number.
@@ -73,13 +78,11 @@ func (c *Context) checksumSize() int { return c.cipher.GetHMACBitLength() / 8 }
 func (c *Context) Wrap(dst, message []byte) ([]byte, error) {
 	header := c.header(c.ours, 0)
 	c.ours.sequence++
-	token := append(append(append(dst, header...), message...), header...)
-	content := token[len(dst)+headerSize:]
 	if c.Seal {
-		_, sealed, err := c.cipher.EncryptMessage(c.key, content, c.ours.usage)
-		return append(token[:len(dst)+headerSize], sealed...), err
+		return c.sealer.seal(append(dst, header...), message, header), nil
 	}
-	checksum, err := c.cipher.GetChecksumHash(c.key, content, c.ours.usage)
+	token := append(append(append(dst, header...), message...), header...)
+	checksum, err := c.cipher.GetChecksumHash(c.key, token[len(dst)+headerSize:], c.ours.usage)
 	order.PutUint16(token[len(dst)+4:], uint16(len(checksum)))
 	return append(token[:len(token)-headerSize], checksum...), err
 }
