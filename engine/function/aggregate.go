@@ -82,6 +82,14 @@ func bindSum(c *Call) (Binding, error) {
 		return native("sum", "$1", types.BigInt), nil
 	case t.Kind == types.KindDecimal:
 		return decimalTotal(c, types.Decimal(min(t.Precision+sumGrowth, types.MaxPrecision), t.Scale), false), nil
+	case t.IsText():
+		// Text that is no number adds nothing, but unlike NULL it makes the sum 0.
+		b := native("sum", "$1", types.Double)
+		b.Params, b.Input = []types.T{types.String}, &Binding{Result: types.Double, Kernel: monadic(func(s string) (float64, bool) {
+			f, _ := convert.ParseFloat(s, 64)
+			return f, true
+		})}
+		return b, nil
 	}
 	return native("sum", "$1", types.Double), nil
 }
