@@ -164,8 +164,10 @@ func (s *spec) appendValue(dst []byte, v *batch.Vector, row int, zone *time.Loca
 	case s.ofTime:
 		t, ok := timeOf(v, row, zone)
 		return appendTime(dst, s.verb, t), ok
+	case s.verb == 's' && v.Type.Kind == types.KindDecimal: // Hive hands over a double.
+		dst = convert.AppendFloat(dst, floatOf(v, row), 64)
 	case s.verb == 's':
-		dst = appendString(dst, v, row, zone)
+		dst = AppendObject(dst, v, row, zone)
 	case s.verb == 'h':
 		dst = strconv.AppendUint(dst, uint64(uint32(hashCode(v, row, zone))), 16)
 	default:
@@ -179,21 +181,4 @@ func (s *spec) appendValue(dst []byte, v *batch.Vector, row int, zone *time.Loca
 		end += size
 	}
 	return dst, true
-}
-
-// appendString adds the text of the Java object that Hive hands over for a value that is not NULL.
-func appendString(dst []byte, v *batch.Vector, row int, zone *time.Location) []byte {
-	switch v.Type.Kind {
-	case types.KindChar:
-		dst = append(dst, v.Strings[row]...)
-		return insert(dst, len(dst), ' ', v.Type.Length-utf8.RuneCountInString(v.Strings[row]))
-	case types.KindBinary:
-		return fmt.Appendf(dst, "% x", v.Strings[row])
-	case types.KindDecimal:
-		return convert.AppendFloat(dst, floatOf(v, row), 64)
-	case types.KindBoolean:
-		return strconv.AppendBool(dst, v.Bools[row])
-	default:
-		return convert.AppendText(dst, v, row, zone)
-	}
 }

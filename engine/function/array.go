@@ -7,6 +7,7 @@ import (
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/javaformat"
 	"github.com/skepdb/skep/types"
 )
 
@@ -190,10 +191,8 @@ func appendJoinedItems(dst []byte, args []*batch.Vector, row int, zone *time.Loc
 			continue
 		case items.IsNull(i):
 			dst = append(append(dst, separator...), args[2].Strings[row]...)
-		case items.Type.Kind == types.KindDecimal:
-			dst = convert.AppendShortDecimal(append(dst, separator...), items.Decimals[i], items.Type.Scale)
 		default:
-			dst = convert.AppendText(append(dst, separator...), items, i, zone)
+			dst = javaformat.AppendObject(append(dst, separator...), items, i, zone)
 		}
 		separator = args[1].Strings[row]
 	}

@@ -169,11 +169,11 @@ func appendDecoded(dst []byte, set encoding.Encoding, data string) ([]byte, bool
 }
 
 func appendDeserialized(dst []byte, args []*batch.Vector, row int) ([]byte, error) {
-	message, format := args[0].Strings[row], args[1].Strings[row]
+	message, format := args[0].Strings[row], strings.ToLower(args[1].Strings[row])
 	if format == "json-0.2" {
 		return append(dst, message...), nil
 	}
-	if format != "gzip(json-2.0)" {
+	if format != "gzip(json-2.0)" && format != "gzip" {
 		return nil, fmt.Errorf("deserialize: unknown message format %.60q", format)
 	}
 	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(message)))

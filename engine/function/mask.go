@@ -9,6 +9,7 @@ import (
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/javaformat"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 )
@@ -77,7 +78,7 @@ func bindMask(span func(n, size int) (int, int)) func(*Call) (Binding, error) {
 		b := Binding{Result: maskedType(c.Args[0])}
 		switch kind := b.Result.Kind; {
 		case b.Result.IsText():
-			b.Kernel = buildingFrom(m.appendText)
+			b.Kernel = ofPaddedText(c.Args[0], buildingFrom(m.appendText))
 		case b.Result.IsInteger():
 			b.Kernel = monadic(func(n int64) (int64, bool) { return convert.Wrap(m.integer(n), kind), true })
 		case kind == types.KindDate:
@@ -89,6 +90,27 @@ func bindMask(span func(n, size int) (int, int)) func(*Call) (Binding, error) {
 		b.Kernel = func(args []*batch.Vector, out *batch.Vector) error { return masking(args[:1], out) }
 		return b, nil
 	})
+}
+
+// ofPaddedText shows a kernel its first argument as Java has it, which for a char is with its padding.
+func ofPaddedText(t types.T, kernel Kernel) Kernel {
+	if t.Kind != types.KindChar {
+		return kernel
+	}
+	pad := building(func(dst []byte, args []*batch.Vector, row int) ([]byte, error) {
+		return javaformat.AppendObject(dst, args[0], row, nil), nil
+	})
+	return func(args []*batch.Vector, out *batch.Vector) error {
+		padded := batch.NewVector(types.String, out.Len)
+		if err := pad(args[:1], padded); err != nil {
+			return err
+		}
+		err := kernel([]*batch.Vector{padded}, out)
+		for row, s := range out.Strings {
+			out.Strings[row] = convert.FitText(s, out.Type)
+		}
+		return err
+	}
 }
 
 // readOptions takes the constant options. Like Hive, it keeps the default of any other.
@@ -192,8 +214,8 @@ func bindMaskHash(c *Call) (Binding, error) {
 	case !result.IsText():
 		return nullOf(result), nil
 	case settings.MaskingAlgorithm.Get(c.Settings) == "sha512":
-		return Binding{Result: result, Kernel: digestKernel(sha512.New)}, nil
+		return Binding{Result: result, Kernel: ofPaddedText(c.Args[0], digestKernel(sha512.New))}, nil
 	default:
-		return Binding{Result: result, Kernel: digestKernel(sha256.New)}, nil
+		return Binding{Result: result, Kernel: ofPaddedText(c.Args[0], digestKernel(sha256.New))}, nil
 	}
 }

@@ -3,13 +3,11 @@ package function
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/skepdb/skep/batch"
-	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/javaformat"
 	"github.com/skepdb/skep/types"
 )
 
@@ -95,17 +93,9 @@ func bindReflect(c *Call) (Binding, error) {
 			return err
 		}
 		return building(func(dst []byte, args []*batch.Vector, row int) ([]byte, error) {
-			return appendJavaString(dst, args[0], row, zone), nil
+			return javaformat.AppendObject(dst, args[0], row, zone), nil
 		})([]*batch.Vector{results}, out)
 	}}, nil
-}
-
-// appendJavaString is String.valueOf.
-func appendJavaString(dst []byte, v *batch.Vector, row int, zone *time.Location) []byte {
-	if v.Type.Kind == types.KindBoolean {
-		return strconv.AppendBool(dst, v.Bools[row])
-	}
-	return convert.AppendText(dst, v, row, zone)
 }
 
 func bindReflect2(c *Call) (Binding, error) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/javaformat"
 	"github.com/skepdb/skep/types"
 )
 
@@ -16,7 +17,7 @@ func init() {
 	declareInteger("java.lang.Integer.", "parseInt", types.Int)
 	declareInteger("java.lang.Long.", "parseLong", types.BigInt)
 	for _, t := range []types.T{types.Boolean, types.TinyInt, types.SmallInt, types.Int, types.BigInt, types.Float, types.Double, types.String} {
-		text := returning(types.String, func(i *invocation) string { return string(appendJavaString(nil, i.args[0], i.row, time.UTC)) })
+		text := returning(types.String, func(i *invocation) string { return string(javaformat.AppendObject(nil, i.args[0], i.row, time.UTC)) })
 		staticMethods["java.lang.String.valueOf("+t.String()+")"], instanceMethods[t.String()+".toString()"] = text, text
 		if t.IsNumeric() {
 			declareNumberValues(t)

@@ -1,12 +1,12 @@
 package function
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/javaformat"
 	"github.com/skepdb/skep/types"
 )
 
@@ -117,33 +117,21 @@ func appendSeparated(dst []byte, args []*batch.Vector, row int) ([]byte, error) 
 			continue
 		}
 		if !first {
-			dst = appendPadded(dst, args[0], row)
+			dst = javaformat.AppendObject(dst, args[0], row, nil)
 		}
 		first = false
 		if arg.Type.Kind != types.KindArray {
-			dst = appendPadded(dst, arg, row)
+			dst = javaformat.AppendObject(dst, arg, row, nil)
 			continue
 		}
 		for span, i := arg.Spans[row], 0; i < span.Len; i++ {
 			if i > 0 {
-				dst = appendPadded(dst, args[0], row)
+				dst = javaformat.AppendObject(dst, args[0], row, nil)
 			}
-			dst = appendPadded(dst, arg.Children[0], span.Start+i)
+			dst = javaformat.AppendObject(dst, arg.Children[0], span.Start+i, nil)
 		}
 	}
 	return dst, nil
-}
-
-// appendPadded adds text as Java prints it: a char with its padding, and NULL as null.
-func appendPadded(dst []byte, v *batch.Vector, row int) []byte {
-	if v.IsNull(row) {
-		return append(dst, "null"...)
-	}
-	dst = append(dst, v.Strings[row]...)
-	if v.Type.Kind == types.KindChar {
-		dst = append(dst, bytes.Repeat([]byte{' '}, max(v.Type.Length-utf8.RuneCountInString(v.Strings[row]), 0))...)
-	}
-	return dst
 }
 
 func padKernel(before bool) Kernel {

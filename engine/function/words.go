@@ -78,7 +78,7 @@ var (
 		const closing, space = `\p{Pe}\p{Pf}"'`, `[\t\r\f\n\x{2028}\p{Zs}]`
 		const period, symbol = `[.．][.．` + closing + `]*`, `[^\pL\pN\t\r\f\n\x{2028}\x{2029}\p{Zs}\p{Pe}\p{Pf}!?。！？.．]`
 		return regexp.MustCompile(`([!?。！？][!?。！？.．` + closing + `]*` + space + `*\x{2029}?|[।॥]` + space + `*|\x{2029})` +
-			`|(` + period + space + `+)[^\PL\p{Ll}]|(` + period + space + `*)` + symbol + `+\pL`)
+			`|(` + period + space + `+)[^\PL\p{Ll}]|(` + period + space + `{2,})\pL|(` + period + space + `*)` + symbol + `+\pL`)
 	})
 	wordPattern = sync.OnceValue(func() *regexp.Regexp {
 		const letters, digits = `(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}ー]\pM*)+`, `\pN+`
@@ -108,7 +108,7 @@ func sentencesKernel(args []*batch.Vector, out *batch.Vector) error {
 
 func firstSentence(text string) string {
 	if match := sentenceEnd().FindStringSubmatchIndex(text); match != nil {
-		return text[:max(match[3], match[5], match[7])]
+		return text[:max(match[3], match[5], match[7], match[9])]
 	}
 	return text
 }
