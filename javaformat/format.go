@@ -9,6 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/types"
@@ -130,7 +133,7 @@ func (f *Format) Append(dst []byte, args []*batch.Vector, row int) ([]byte, erro
 			}
 		}
 		if s.upper {
-			dst = append(dst[:start], strings.ToUpper(string(dst[start:]))...)
+			dst = append(dst[:start], cases.Upper(language.Und).String(string(dst[start:]))...)
 		}
 		if missing := s.width - utf8.RuneCount(dst[start:]); s.has('-') {
 			dst = insert(dst, len(dst), ' ', missing)

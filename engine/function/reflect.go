@@ -80,7 +80,10 @@ func bindReflect(c *Call) (Binding, error) {
 	}
 	method, ok := staticMethods[key]
 	if !ok {
-		return bindInJava(c, "GenericUDFReflect", key)
+		return bindOtherStatic(c, key), nil
+	}
+	if key == "java.lang.String.valueOf(string)" {
+		return Binding{Result: types.String, DuckDB: "coalesce($3, 'null')"}, nil
 	}
 	zone := c.Zone
 	return Binding{Result: types.String, Kernel: func(args []*batch.Vector, out *batch.Vector) error {
@@ -96,6 +99,15 @@ func bindReflect(c *Call) (Binding, error) {
 			return javaformat.AppendObject(dst, args[0], row, zone), nil
 		})([]*batch.Vector{results}, out)
 	}}, nil
+}
+
+// bindOtherStatic fails only when a row reaches the call, since Hive looks for the method no sooner.
+func bindOtherStatic(c *Call, method string) Binding {
+	b, err := bindInJava(c, "GenericUDFReflect", method)
+	if err != nil {
+		return Binding{Result: types.String, Kernel: func([]*batch.Vector, *batch.Vector) error { return err }}
+	}
+	return b
 }
 
 func bindReflect2(c *Call) (Binding, error) {
