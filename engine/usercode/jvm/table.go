@@ -35,7 +35,11 @@ func (r *tableReader) Next() (*batch.Batch, error) {
 	}
 	rows, err := r.input.Next()
 	if r.done = err == io.EOF; r.done && (r.last != nil || r.carried == 0) { //nolint:errorlint // A reader never wraps it.
-		return r.make(opFinish, &batch.Batch{Len: 1, Columns: r.last})
+		final, err := r.make(opFinish, &batch.Batch{Len: 1, Columns: r.last})
+		if err == nil && r.made.Spans[0].Len == 0 {
+			return nil, io.EOF // An outer lateral view would make a row of nothing.
+		}
+		return final, err
 	}
 	if err != nil {
 		return nil, err
