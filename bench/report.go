@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"log"
@@ -144,9 +145,10 @@ func (r *report) print(out io.Writer, detail bool) {
 	line("---", func(string) string { return "---:" })
 	for _, whole := range r.rows {
 		line(whole.title, whole.cell)
-		for _, p := range whole.parts {
+		slowestFirst := func(a, b *part) int { return cmp.Compare(b.results[skep].value, a.results[skep].value) }
+		for _, p := range slices.SortedStableFunc(slices.Values(whole.parts), slowestFirst) {
 			if detail && len(whole.parts) > 1 {
-				line("… "+p.name, (&row{unit: whole.unit, parts: []*part{p}}).cell)
+				line("… "+strings.ReplaceAll(p.name, "|", `\|`), (&row{unit: whole.unit, parts: []*part{p}}).cell)
 			}
 		}
 	}
