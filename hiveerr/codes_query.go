@@ -48,6 +48,7 @@ var (
 var (
 	InsertColumnCount    = Code{10044, "42000", "Cannot insert into target table because column number/types are different"}
 	InsertTargetRepeated = Code{10087, "42000", "The same output cannot be present multiple times:"}
+	InsertIntoExternal   = Code{10071, "42000", "Inserting into a external table is not allowed"}
 	InsertIntoView       = Code{10090, "42000", "A view cannot be used as target table for LOAD or INSERT"}
 	DynamicBeforeStatic  = Code{10094, "42000", "Dynamic partition cannot be the parent of a static partition"}
 	DynamicDisabled      = Code{10095, "42000", "Dynamic partition is disabled."}

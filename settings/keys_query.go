@@ -17,6 +17,8 @@ var (
 	StrictTypeSafety = flag("hive.strict.checks.type.safety", true,
 		"Refuse comparisons that may lose precision: bigint or decimal with text, and bigint with double.")
 	StrictOrderBy          = flag("hive.strict.checks.orderby.no.limit", false, "Refuse ORDER BY without LIMIT.")
+	StrictOffset           = flag("hive.strict.checks.offset.no.orderby", false, "Refuse OFFSET without ORDER BY.")
+	InsertIntoExternal     = flag("hive.insert.into.external.tables", true, "INSERT may write to external tables.")
 	StrictPartitionFilter  = flag("hive.strict.checks.no.partition.filter", false, "Refuse to read a partitioned table without a filter on a partition column.")
 	StrictCartesianProduct = flag("hive.strict.checks.cartesian.product", false, "Refuse a join that has no equality between its sides.")
 	MergeCardinalityCheck  = flag("hive.merge.cardinality.check", true, "MERGE fails when several source rows match one row of the table.")

@@ -22,7 +22,7 @@ func (b *builder) from(from syntax.Relation, outer scope) relation {
 	case *syntax.Table:
 		return b.namedRelation(from, outer)
 	case *syntax.Derived:
-		outer.nested = true
+		outer.columns, outer.nested = nil, true
 		r := b.query(from.Query, outer)
 		if len(from.Columns) > len(r.names) {
 			fail(errorAt(from.Alias, "%s has %d columns, but %d labels were specified", from.Alias.Name, len(r.names), len(from.Columns)))

@@ -136,7 +136,7 @@ func (b *builder) aggregate(f *function.Func, call *syntax.Call, s scope) plan.E
 	} else if g == nil {
 		fail(hiveerr.AggregateMisplaced.At(call.Pos, call.Name))
 	}
-	s.grouping, s.grouped, s.windows, s.aliases = nil, nil, nil, nil
+	s.grouping, s.grouped, s.windows, s.aliases, s.subqueries = nil, nil, nil, nil, false
 	added := b.aggregateCall(f, call, s)
 	if at := slices.IndexFunc(g.calls, func(known plan.AggregateCall) bool { return sameAggregate(known, added) }); at >= 0 {
 		return g.calls[at].Column
@@ -238,7 +238,7 @@ func (g *grouping) restate(blk *block, sel *syntax.Select, q *syntax.Query) {
 		restate(&blk.qualify, hiveerr.NotInGroupBy, sel.Qualify)
 	}
 	for i := range blk.order {
-		restate(&blk.order[i].Expr, hiveerr.InvalidName, orderingOf(q)[i].Expr)
+		restate(&blk.order[i].Expr, hiveerr.InvalidName, q.OrderBy[i].Expr)
 	}
 	for i := range blk.scope.windows.calls {
 		for _, expr := range blk.scope.windows.calls[i].Exprs() {

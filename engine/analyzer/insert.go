@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/skepdb/skep/engine/function"
@@ -9,6 +10,7 @@ import (
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 )
 
@@ -61,6 +63,9 @@ func (b *builder) write(source *sharedRelation, sinks []*plan.Sink) *plan.Write 
 // requireOwnTarget refuses a sink that would replace what an earlier one writes, or the reverse.
 func requireOwnTarget(sink *plan.Sink, earlier []*plan.Sink) {
 	for _, other := range earlier {
+		if sink.Directory != nil && other.Directory != nil && path.Clean(sink.Directory.Path) == path.Clean(other.Directory.Path) {
+			fail(hiveerr.InsertTargetRepeated.New("%s", sink.Directory.Path))
+		}
 		if sink.Table == nil || other.Table == nil || !sink.Overwrite && !other.Overwrite {
 			continue
 		}
@@ -75,6 +80,9 @@ func (b *builder) tableSink(sink *plan.Sink, branch *syntax.InsertBranch, rows f
 	table := b.table(branch.Table, b.Env.Database)
 	if table.Type == metastore.View || table.Type == metastore.MaterializedView {
 		fail(hiveerr.InsertIntoView.At(branch.Table.Pos, branch.Table.String()))
+	}
+	if table.Type == metastore.ExternalTable && !b.enabled(settings.InsertIntoExternal) {
+		fail(hiveerr.InsertIntoExternal.New("%s", table.Name))
 	}
 	sink.Table, sink.StaticPartition = table, b.staticPartition(table, branch)
 	fields := fieldsOf(slices.Concat(table.Storage.Columns, table.PartitionKeys[len(sink.StaticPartition):]))

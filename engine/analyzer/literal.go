@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,9 @@ var timeLiteralTypes = map[syntax.LiteralKind]types.T{
 	syntax.DateLiteral: types.Date, syntax.TimestampLiteral: types.Timestamp, syntax.TimestampTZLiteral: types.TimestampTZ,
 }
 
+// A timestamp literal, unlike a cast, needs a whole time of day and takes no zone.
+var endsInSeconds = regexp.MustCompile(`[ T]\d+:\d+:\d+(\.\d*)?\s*$`)
+
 func (b *builder) literal(literal *syntax.Literal) plan.Expr {
 	switch literal.Kind {
 	case syntax.NullLiteral:
@@ -29,26 +33,29 @@ func (b *builder) literal(literal *syntax.Literal) plan.Expr {
 	case syntax.StringLiteral:
 		return text(literal.Text)
 	case syntax.NumberLiteral:
-		value := number(strings.ToUpper(literal.Text))
+		value := number(anyCaseLetters.Replace(literal.Text))
 		if value == nil {
 			fail(hiveerr.InvalidNumber.At(literal.Pos, literal.Text))
 		}
 		return value
 	default:
 		value := b.cast(text(literal.Text), timeLiteralTypes[literal.Kind])
-		if must(b.evaluate(value)).IsNull(0) {
+		if must(b.evaluate(value)).IsNull(0) || literal.Kind == syntax.TimestampLiteral && !endsInSeconds.MatchString(literal.Text) {
 			fail(errorAt(literal, "Unable to convert time literal '%s' to time value.", literal.Text))
 		}
 		return value
 	}
 }
 
+// Hive takes the other letters of a number only as capitals.
+var anyCaseLetters = strings.NewReplacer("e", "E", "d", "D")
+
 var integerSuffixes = map[byte]struct {
 	bits int
 	t    types.T
 }{'Y': {8, types.TinyInt}, 'S': {16, types.SmallInt}, 'L': {64, types.BigInt}}
 
-// number reads a numeric literal in upper case, or returns nil if it does not fit the type of its suffix.
+// number reads a numeric literal, or returns nil if it does not fit the type of its suffix.
 func number(written string) *plan.Literal {
 	digits, last := written[:len(written)-1], written[len(written)-1]
 	if suffix, ok := integerSuffixes[last]; ok {

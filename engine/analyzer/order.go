@@ -98,6 +98,7 @@ func (b *builder) orderAndLimit(r relation, q *syntax.Query, outer scope) relati
 		r.node = sorted(r.node, b.ordering(q, func(i int) plan.Expr { return r.names[i].expr }, len(r.names),
 			func(e syntax.Expr) plan.Expr { return b.expr(e, s) }))
 	}
+	b.checkOffsetHasOrder(q)
 	r.node = limited(r.node, q)
 	return r
 }

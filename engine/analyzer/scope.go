@@ -117,6 +117,17 @@ func (s scope) withSubqueries() scope {
 	return s
 }
 
+// local returns the namespace without the query around it. Hive lets a subquery refer to that query alone,
+// and only from its conditions.
+func (ns *namespace) local() *namespace {
+	if ns == nil {
+		return nil
+	}
+	local := *ns
+	local.outer = nil
+	return &local
+}
+
 // find returns the innermost binding of a name, within a table unless that is empty.
 func (ns *namespace) find(table string, name syntax.Ident) *binding {
 	for ; ns != nil; ns = ns.outer {

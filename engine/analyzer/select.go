@@ -10,6 +10,7 @@ import (
 // A block is a SELECT whose clauses have been analyzed over its FROM clause, before grouping is applied to them.
 type block struct {
 	scope           scope
+	correlated      *namespace // what HAVING sees
 	items           []item
 	having, qualify plan.Expr
 	order           []plan.SortKey
@@ -26,16 +27,18 @@ func (b *builder) selectBlock(sel *syntax.Select, q *syntax.Query, input relatio
 		input.node = &plan.Filter{Input: input.node, Condition: b.condition(sel.Filter, s)}
 	}
 	b.checkCartesianProducts(input.node)
+	correlated := s.columns
+	s.columns, s.subqueries = s.columns.local(), !sel.Distinct
 	s.grouping, s.windows = &grouping{input: input.node}, newWindowing(sel.Windows)
 	b.groupBy(sel, s)
 
-	// The rows of a table function or a script are ordered after they are made.
+	// Only ORDER BY sees more than the output, and only where no table function or script makes that.
 	generator := b.tableFunctionOf(sel.Items[0].Expr)
-	ordering := q
-	if generator != nil || sel.Transform != nil {
+	ordering, late := q, generator != nil || sel.Transform != nil || len(q.OrderBy) == 0
+	if late {
 		ordering = &syntax.Query{}
 	}
-	blk := &block{scope: s}
+	blk := &block{scope: s, correlated: correlated}
 	if generator != nil && sel.Transform == nil {
 		checkTableFunctionSelect(sel, q)
 		call := sel.Items[0].Expr.(*syntax.Call)
@@ -48,17 +51,20 @@ func (b *builder) selectBlock(sel *syntax.Select, q *syntax.Query, input relatio
 
 	switch {
 	case sel.Transform != nil:
-		return b.orderAndLimit(b.transform(r, sel.Transform), q, outer)
+		r = b.transform(r, sel.Transform)
 	case generator != nil:
 		rows := b.unnest(r.node, r.names[0].expr, sel.Items[0].Aliases)
-		return b.orderAndLimit(b.project(rows, bindingsOf("", rows.Output)), q, outer)
+		r = b.project(rows, bindingsOf("", rows.Output))
+	}
+	if late {
+		return b.orderAndLimit(r, q, outer)
 	}
 	return r
 }
 
 // laterClauses analyzes the clauses that may use the select list's aliases.
 func (b *builder) laterClauses(blk *block, sel *syntax.Select, q *syntax.Query) {
-	if sel.Having == nil && sel.Qualify == nil && len(orderingOf(q)) == 0 {
+	if sel.Having == nil && sel.Qualify == nil && len(q.OrderBy) == 0 {
 		return
 	}
 	plain, aliased := blk.scope, blk.scope
@@ -67,8 +73,10 @@ func (b *builder) laterClauses(blk *block, sel *syntax.Select, q *syntax.Query) 
 		aliased.aliases[it.name] = it.expr
 	}
 	if sel.Having != nil {
-		first, second := plain, aliased
-		first.windows, second.windows = nil, nil
+		first := plain.withSubqueries()
+		first.columns, first.windows = blk.correlated, nil
+		second := first
+		second.aliases = aliased.aliases
 		blk.having = b.toBoolean(b.eitherScope(sel.Having, first, second), sel.Having)
 	}
 	if sel.Qualify != nil {
@@ -118,7 +126,7 @@ func (b *builder) computeRows(blk *block, sel *syntax.Select, q *syntax.Query) p
 		}
 		node = &plan.Filter{Input: node, Condition: blk.having}
 	}
-	node = windows.node(node)
+	node = b.joinSummaries(windows.node(node), sel)
 	if blk.qualify != nil {
 		node = &plan.Filter{Input: node, Condition: blk.qualify}
 	}
@@ -138,7 +146,7 @@ func (b *builder) output(blk *block, rows plan.Node, distinct bool, q *syntax.Qu
 	}
 	outputs := r.node.Columns()
 	if len(blk.order) > 0 {
-		hidden := b.orderByOutput(blk, r, rows, q, !distinct && len(q.OrderBy) > 0)
+		hidden := b.orderByOutput(blk, r, rows, q, !distinct)
 		project.Assignments = append(project.Assignments, plan.Keep(nil, hidden).Assignments...)
 		r.node = sorted(r.node, blk.order)
 		if len(hidden) > 0 {
@@ -162,7 +170,7 @@ func (b *builder) orderByOutput(blk *block, output relation, rows plan.Node, q *
 			}
 			if column, ok := e.(*plan.Column); ok && slices.Contains(available, column) && !slices.Contains(hidden, column) {
 				if !mayReadRows {
-					at := orderingOf(q)[i].Expr.Where()
+					at := q.OrderBy[i].Expr.Where()
 					fail(unknownName(syntax.Ident{Span: at, Name: column.Name, Raw: column.Name}, output.names))
 				}
 				hidden = append(hidden, column)

@@ -23,6 +23,12 @@ func (b *builder) checkOrderHasLimit(q *syntax.Query) {
 	}
 }
 
+func (b *builder) checkOffsetHasOrder(q *syntax.Query) {
+	if len(q.OrderBy) == 0 && q.Limit != nil && q.Limit.Offset > 0 && b.strict(settings.StrictOffset) {
+		fail(errorAt(q, "OFFSET without ORDER BY are disabled for safety reasons. %s", howToAllow(settings.StrictOffset)))
+	}
+}
+
 func (b *builder) checkPartitionFilters(root plan.Node) {
 	if !b.strict(settings.StrictPartitionFilter) {
 		return

@@ -11,9 +11,9 @@ var oppositeComparisons = map[string]string{"=": "<>", "<>": "=", "<": ">=", "<=
 
 func (b *builder) subquery(sub *syntax.Subquery, s scope) plan.Expr {
 	if !s.subqueries {
-		fail(hiveerr.SubqueryMisplaced.At(sub.Pos, "").Because("Subqueries may stand only in the select list, WHERE and HAVING"))
+		fail(hiveerr.SubqueryMisplaced.At(sub.Pos, "").Because("Subqueries may stand only in WHERE, HAVING and a select list without DISTINCT, and not within an aggregate"))
 	}
-	inner := scope{database: s.database, ctes: s.ctes, columns: s.columns}
+	inner := scope{database: s.database, ctes: s.ctes, columns: s.columns.local()}
 	if s.grouping != nil && s.grouping.explicit {
 		inner.grouped = &s
 	}
@@ -31,6 +31,7 @@ func (b *builder) subquery(sub *syntax.Subquery, s scope) plan.Expr {
 	if !known || sub.Kind == syntax.AllSubquery && sub.Op == "=" || sub.Kind == syntax.AnySubquery && sub.Op == "<>" {
 		fail(hiveerr.InvalidSubquery.At(sub.Pos, "").Because("Invalid operator:%s", sub.Op))
 	}
+	s.subqueries = false
 	left := b.expr(sub.Left, s)
 	operand := b.operandType(sub.Op, sub, left, r.names[0].expr)
 	test := &plan.Subquery{

@@ -122,6 +122,9 @@ func (b *builder) windowCall(f *function.Func, written *syntax.Call, over *synta
 	result.OrderBy = varyingKeys(b.sortKeys(spec.OrderBy, func(e syntax.Expr) plan.Expr { return b.expr(e, s) }))
 	if spec.Frame != nil {
 		result.Frame = frame(spec.Frame, result.OrderBy)
+		if f := spec.Frame; f.Range && len(spec.OrderBy) == 0 && (bound(f.Start).Offset != 0 || bound(f.End).Offset != 0) {
+			fail(errorAt(f, "RANGE with offset PRECEDING/FOLLOWING requires at least one ORDER BY column"))
+		}
 		whole := result.Frame.Start.Unbounded && result.Frame.End.Unbounded
 		if f.Kind == function.Window && !slices.Contains(edgeFunctions, f.Name) && !whole {
 			fail(errorAt(spec.Frame, "%s takes no window frame", f.Name))

@@ -37,6 +37,9 @@ func bindComparison(operator string) func(*Call) (Binding, error) {
 			return Binding{}, wrongArguments("Unsafe compares between different types are disabled for safety reasons. "+
 				"Cast one of %s and %s, or set %s to false.", a, b, settings.StrictTypeSafety.Name)
 		}
+		if (a.IsDateTime() && b.IsNumeric() || b.IsDateTime() && a.IsNumeric()) && settings.StrictTimestampConversion.Get(c.Settings) {
+			return Binding{}, wrongArguments("Casting DATE/TIMESTAMP to NUMERIC is prohibited (%s)", settings.StrictTimestampConversion.Name)
+		}
 		operand, err := c.OperandType(0, 1)
 		if err != nil {
 			return Binding{}, err

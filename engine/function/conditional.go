@@ -137,7 +137,7 @@ func bindNullIf(c *Call) (Binding, error) {
 	}
 	a, b := c.Args[0], c.Args[1]
 	operand, ok := UnionType(a, b)
-	if !ok {
+	if !ok || operand.Kind == types.KindUnion {
 		return Binding{}, wrongType(1, `The expressions after NULLIF should belong to the same category: "%s" is expected but "%s" is found`, a, b)
 	}
 	if operand.Equal(a) {
