@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [integration]
+  build-tags: [integration, long]
 
 formatters:
   enable: [gofmt]
@@ -23,7 +23,7 @@ linters:
       # Imports point down this list, never up: each rule denies the layers above its own. Tests are exempt.
       rules:
         service:
-          files: ["${base-path}/service/**", "!$test"]
+          files: ["${base-path}/service/**", "${base-path}/shell/**", "${base-path}/client/**", "!$test"]
           deny: [
             &cmd {pkg: github.com/skepdb/skep/cmd}]
         session:
@@ -38,7 +38,8 @@ linters:
             *cmd, *service, *gen-go,
             &session {pkg: github.com/skepdb/skep/session}]
         statements:
-          files: ["${base-path}/engine/processor/**", "${base-path}/engine/hook/**", "${base-path}/engine/explain/**", "${base-path}/engine/ddl/**", "${base-path}/engine/describe/**", "${base-path}/engine/task/**", "!$test"]
+          files: ["${base-path}/engine/processor/**", "${base-path}/engine/hook/**", "${base-path}/engine/explain/**", "${base-path}/engine/ddl/**", "${base-path}/engine/describe/**", "${base-path}/engine/task/**",
+            "${base-path}/engine/load/**", "${base-path}/engine/sink/**", "${base-path}/engine/scan/**", "${base-path}/engine/transaction/**", "${base-path}/engine/usercode/**", "!$test"]
           deny: [
             *cmd, *service, *session, *gen-go,
             &driver {pkg: github.com/skepdb/skep/engine/driver}]
@@ -51,31 +52,36 @@ linters:
             &explain {pkg: github.com/skepdb/skep/engine/explain},
             &ddl {pkg: github.com/skepdb/skep/engine/ddl},
             &describe {pkg: github.com/skepdb/skep/engine/describe},
+            &load {pkg: github.com/skepdb/skep/engine/load},
+            &sink {pkg: github.com/skepdb/skep/engine/sink},
+            &scan {pkg: github.com/skepdb/skep/engine/scan},
+            &transaction {pkg: github.com/skepdb/skep/engine/transaction},
+            &usercode {pkg: github.com/skepdb/skep/engine/usercode},
             &task {pkg: github.com/skepdb/skep/engine/task}]
         analyzer:
           files: ["${base-path}/engine/analyzer/**", "!$test"]
           deny: [
-            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *task, *gen-go,
+            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *load, *sink, *scan, *transaction, *usercode, *task, *gen-go,
             &duckdb {pkg: github.com/skepdb/skep/engine/duckdb}]
         engine:
           files: ["${base-path}/engine/*.go", "!$test"]
           deny: [
-            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *task, *duckdb, *gen-go,
+            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *load, *sink, *scan, *transaction, *usercode, *task, *duckdb, *gen-go,
             &analyzer {pkg: github.com/skepdb/skep/engine/analyzer}]
         plan:
           files: ["${base-path}/engine/plan/**", "!$test"]
           deny: [
-            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *task, *duckdb, *analyzer, *gen-go,
+            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *load, *sink, *scan, *transaction, *usercode, *task, *duckdb, *analyzer, *gen-go,
             &contract {pkg: github.com/skepdb/skep/engine$}]
         function:
           files: ["${base-path}/engine/function/**", "!$test"]
           deny: [
-            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *task, *duckdb, *analyzer, *contract, *gen-go,
+            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *load, *sink, *scan, *transaction, *usercode, *task, *duckdb, *analyzer, *contract, *gen-go,
             &plan {pkg: github.com/skepdb/skep/engine/plan}]
         syntax:
           files: ["${base-path}/engine/syntax/**", "!$test"]
           deny: [
-            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *task, *duckdb, *analyzer, *contract, *plan, *gen-go,
+            *cmd, *service, *session, *driver, *processor, *hook, *explain, *ddl, *describe, *load, *sink, *scan, *transaction, *usercode, *task, *duckdb, *analyzer, *contract, *plan, *gen-go,
             &function {pkg: github.com/skepdb/skep/engine/function}]
         catalog:
           files: ["${base-path}/catalog/**", "!$test"]
@@ -98,7 +104,7 @@ linters:
             *cmd, *service, *session, *catalog, *auth, *engine, *gen-go,
             &metastore {pkg: github.com/skepdb/skep/metastore}]
         convert:
-          files: ["${base-path}/convert/**", "!$test"]
+          files: ["${base-path}/convert/**", "${base-path}/charset/**", "${base-path}/hivejson/**", "${base-path}/javaformat/**", "${base-path}/javaregex/**", "${base-path}/timezone/**", "${base-path}/xmlpath/**", "!$test"]
           deny: [
             *cmd, *service, *session, *catalog, *auth, *metastore, *engine, *gen-go,
             &warehouse {pkg: github.com/skepdb/skep/warehouse}]

@@ -10,7 +10,7 @@ expect.set_options(timeout=30_000)
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1200, "height": 640})
+    page = browser.new_page(viewport={"width": 1200, "height": 900})
     faults: list[str] = []
     page.on("dialog", lambda dialog: faults.append("a script ran"))
     page.on("console", lambda message: faults.append(message.text))
@@ -21,7 +21,7 @@ with sync_playwright() as playwright:
         page.wait_for_load_state()
 
     def capture(name: str) -> None:
-        page.screenshot(path=f"{screenshots}/{name}.png", full_page=True)
+        page.screenshot(path=f"{screenshots}/{name}.png")
 
     page.goto(site)
     expect(page.get_by_role("row", name="bob running")).to_have_count(1)

@@ -236,6 +236,8 @@ func TestOneSessionRunsStatementsFromManyConnections(t *testing.T) {
 		c.session, want = owner.session, append(want, strconv.Itoa(10+i))
 		clients.Go(func() {
 			c.start(fmt.Sprintf("set x%d=1", i))
+			defer s.sessions.Sessions()
+			defer s.sessions.Queries()
 			c.await(c.start(fmt.Sprintf("insert into digits values (%d)", 10+i)))
 			_, _ = c.CloseOperation(c.ctx, &hs2.TCloseOperationReq{OperationHandle: c.start(endless)})
 		})
