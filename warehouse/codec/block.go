@@ -3,7 +3,6 @@ package codec
 import (
 	"bytes"
 	"errors"
-	"io"
 	"slices"
 	"sync"
 
@@ -32,37 +31,6 @@ var (
 )
 
 var errOverflow = errors.New("a compressed block holds more than its stated size")
-
-type inflater struct {
-	source bytes.Reader
-	stream io.Reader
-}
-
-var inflaters = sync.Pool{New: func() any { return &inflater{stream: flate.NewReader(nil)} }}
-
-func inflate(dst, src []byte) (int, error) {
-	f := inflaters.Get().(*inflater)
-	defer inflaters.Put(f)
-	f.source.Reset(src)
-	if err := f.stream.(flate.Resetter).Reset(&f.source, nil); err != nil {
-		return 0, err
-	}
-	for size := 0; ; {
-		room := dst[size:]
-		if len(room) == 0 {
-			room = make([]byte, 1)
-		}
-		n, err := f.stream.Read(room)
-		switch size += n; {
-		case size > len(dst):
-			return 0, errOverflow
-		case errors.Is(err, io.EOF):
-			return size, nil
-		case err != nil:
-			return 0, err
-		}
-	}
-}
 
 const deflateLevel = 5
 

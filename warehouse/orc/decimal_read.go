@@ -2,6 +2,7 @@ package orc
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/skepdb/skep/batch"
@@ -75,28 +76,44 @@ func (r *decimalReader) readUnscaled(dst []batch.Int128) {
 	}
 }
 
-// readShortVarints reads values until one is longer than a word or data has less than a word left.
+// readShortVarints reads values until one is longer than a word or data is nearly used up.
 // It returns how many values and bytes it read.
 func readShortVarints(dst []batch.Int128, data []byte) (n, size int) {
-	for ; n < len(dst) && size+8 <= len(data); n++ {
-		word := binary.LittleEndian.Uint64(data[size:])
-		if word&0x80 == 0 {
-			dst[n] = convert.Int128(unzigzag(word & 0x7F))
-			size++
+	const block, highBits = 64, 0x8080808080808080
+	for n < len(dst) && size+block+8 <= len(data) {
+		window := (*[block + 8]byte)(data[size:])
+		var ends uint64 // a bit for each value's last byte, found first so that no value waits for the one before
+		for at := 0; at < block; at += 8 {
+			ends |= ^binary.LittleEndian.Uint64(window[at:]) & highBits * 0x0002040810204081 >> 56 << at
+		}
+		if ends == math.MaxUint64 && n+block <= len(dst) {
+			for i, b := range window[:block] {
+				dst[n+i] = convert.Int128(unzigzag(uint64(b)))
+			}
+			n, size = n+block, size+block
 			continue
 		}
-		ends := ^word & 0x8080808080808080
-		if ends == 0 {
+		start := 0
+		for ; ends != 0 && n < len(dst); ends &= ends - 1 {
+			last := bits.TrailingZeros64(ends)
+			if last-start >= 8 {
+				break
+			}
+			word := binary.LittleEndian.Uint64(window[start&(block-1):]) & varintMasks[(last-start)&7]
+			word = word&0x007F007F007F007F | word&0x7F007F007F007F00>>1
+			word = word&0x00003FFF00003FFF | word&0x3FFF00003FFF0000>>2
+			dst[n] = convert.Int128(unzigzag(word&0x0FFFFFFF | word>>32<<28))
+			n, start = n+1, last+1
+		}
+		if size += start; start == 0 {
 			break
 		}
-		size += bits.TrailingZeros64(ends)>>3 + 1
-		word &= ends ^ (ends - 1)
-		word = word&0x007F007F007F007F | word&0x7F007F007F007F00>>1
-		word = word&0x00003FFF00003FFF | word&0x3FFF00003FFF0000>>2
-		dst[n] = convert.Int128(unzigzag(word&0x0FFFFFFF | word>>32<<28))
 	}
 	return n, size
 }
+
+// varintMasks keeps the first one to eight bytes of a word.
+var varintMasks = [8]uint64{1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
 
 func (r *decimalReader) readLong() batch.Int128 {
 	var low, high uint64

@@ -115,16 +115,26 @@ func (s *stream) appendChunk(dst []byte) []byte {
 	if stored {
 		return s.appendBody(dst, size)
 	}
-	packed, plain := buffers.Get().(*[]byte), buffers.Get().(*[]byte)
+	packed := buffers.Get().(*[]byte)
 	defer buffers.Put(packed)
+	*packed = s.appendBody((*packed)[:0], size)
+	if s.end-s.start >= int64(s.chunkSize/8) {
+		return s.appendExpanded(dst, *packed)
+	}
+	plain := buffers.Get().(*[]byte) // A short stream does not keep room for a whole chunk: there may be thousands.
 	defer buffers.Put(plain)
-	*packed, *plain = s.appendBody((*packed)[:0], size), slices.Grow((*plain)[:0], s.chunkSize)
-	n, err := s.block.Expand((*plain)[:s.chunkSize], *packed)
+	*plain = s.appendExpanded((*plain)[:0], *packed)
+	return append(dst, *plain...)
+}
+
+func (s *stream) appendExpanded(dst, packed []byte) []byte {
+	dst = slices.Grow(dst, s.chunkSize+slack)
+	n, err := s.block.Expand(dst[len(dst):len(dst)+s.chunkSize], packed)
 	if err != nil {
 		s.fail(malformed("%v", err))
 		return dst
 	}
-	return append(dst, (*plain)[:n]...)
+	return dst[:len(dst)+n]
 }
 
 // appendBody appends a chunk as the file has it. The same read takes the next chunk's header.

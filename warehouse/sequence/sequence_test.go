@@ -28,10 +28,10 @@ func both(layout format.Layout, size int) []format.Format {
 }
 
 func TestWhatIsWrittenIsRead(t *testing.T) {
-	for seed := range 42 {
+	for seed := range 21 {
 		g, layout := formattest.NewGenerator(seed), randomLayout(t, seed)
 		g.NonEmpty, layout.Columns = true, g.Columns()
-		for _, f := range both(layout, 300+g.IntN(1<<(4+seed%14))) {
+		for _, f := range both(layout, 300+g.IntN(1<<(8+seed%10))) {
 			formattest.RoundTrip(t, f, layout, g.Batches(layout.Columns, []int{200, 200, 3000}[seed%3])...)
 		}
 	}

@@ -1,7 +1,7 @@
 package serde
 
 import (
-	"math/bits"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,11 +10,16 @@ import (
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/bytescan"
+	"github.com/skepdb/skep/warehouse/format"
 )
 
 // NewDecoder implements SerDe.
-func (d *Delimited) NewDecoder(columns []int) Decoder {
-	table, state := newCellTable(columns), &textDecoder{Delimited: d}
+func (d *Delimited) NewDecoder(columns []int) Decoder { return d.NewFilteringDecoder(columns, nil) }
+
+// NewFilteringDecoder returns a decoder that may leave out rows that fail a predicate.
+func (d *Delimited) NewFilteringDecoder(columns []int, predicates []format.Predicate) Decoder {
+	table, state, filters := newCellTable(columns), &textDecoder{Delimited: d}, d.newFilters(columns, predicates)
 	decoders := make([]*textColumn, len(columns))
 	for i, column := range columns {
 		decoders[i] = state.newColumn(d.layout.Columns[column].Type, 1)
@@ -27,7 +32,10 @@ func (d *Delimited) NewDecoder(columns []int) Decoder {
 		}
 		state.arena.reset()
 		state.valid = records.ValidUTF8 && cutsCleanly
-		state.cutRows(records.Rows, table)
+		state.cutRows(records, table)
+		for i := range filters {
+			filters[i].apply(decoders[filters[i].position], table, out[filters[i].position])
+		}
 		for i, decoder := range decoders {
 			decoder.decode(table.cells[i], out[i])
 		}
@@ -41,20 +49,21 @@ type textDecoder struct {
 	arena  arena
 	valid  bool
 	fields []string
-	ends   []int
+	marks  []int32
+	kept   []int
 }
 
-func (d *textDecoder) cutRows(rows []string, table *cellTable) {
+func (d *textDecoder) cutRows(records Records, table *cellTable) {
 	if table.width == 0 {
 		return
 	}
-	table.resize(len(rows))
+	table.resize(len(records.Rows))
 	rest := d.takesRest && table.width == len(d.layout.Columns)
-	if !d.escaped && !rest && d.wideSeparator == "" {
-		d.cutPlainRows(rows, table)
+	if !d.escaped && !rest && d.wideSeparator == "" && records.Text != "" {
+		d.cutLines(records, table)
 		return
 	}
-	for row, record := range rows {
+	for row, record := range records.Rows {
 		if d.wideSeparator != "" {
 			d.fields = cutWide(d.fields[:0], record, d.wideSeparator, table.width)
 		} else {
@@ -64,69 +73,31 @@ func (d *textDecoder) cutRows(rows []string, table *cellTable) {
 	}
 }
 
-// stride is how many bytes of a record are searched for separators at a time.
-const stride = 32
-
-// cutPlainRows is the hot loop of a text scan. It stops in each record after the last field that matters.
-func (d *textDecoder) cutPlainRows(rows []string, table *cellTable) {
-	d.ends = resize(d.ends, table.width+stride+2)
-	ends, width, pattern := d.ends, table.width, uint64(d.separators[0])*0x0101010101010101
-	ends[0] = -1
-	for row, record := range rows {
-		found := 0
-		for at := 0; at < len(record) && found < width; at += stride {
-			var mask uint32
-			switch left := len(record) - at; {
-			case left >= stride:
-				mask = matchStride(record[at:], pattern)
-			case at > 0:
-				mask = matchStride(record[len(record)-stride:], pattern) >> (stride - left)
-			default:
-				mask = matchShort(record, byte(pattern))
-			}
-			for ; mask != 0; mask &= mask - 1 {
-				found++
-				ends[found] = at + bits.TrailingZeros32(mask)
+// cutLines is the hot loop of a text scan. It finds the separators of all the records at once.
+func (d *textDecoder) cutLines(records Records, table *cellTable) {
+	text := records.Text
+	d.marks = append(bytescan.Append(append(d.marks[:0], -1), text, d.separators[0]), math.MaxInt32)
+	marks, count := d.marks, 0 // marks[0] comes before the record, and count more lie in it
+	for row, record := range records.Rows {
+		start := records.Starts[row]
+		end := start + int32(len(record))
+		for marks[1] < start {
+			marks = marks[1:]
+		}
+		if count+1 >= len(marks) || marks[count] >= end || marks[count+1] < end { // Most have as many as the last.
+			for count = 0; marks[count+1] < end; {
+				count++
 			}
 		}
-		ends[found+1] = len(record)
 		for i, column := range table.columns {
-			if column <= found {
-				table.cells[i][row] = record[ends[column]+1 : ends[column+1]]
+			if column <= count {
+				table.cells[i][row] = text[max(marks[column]+1, start):min(marks[column+1], end)]
 			} else {
 				table.cells[i][row] = d.null
 			}
 		}
+		marks = marks[count:]
 	}
-}
-
-// matchStride returns a bit for each of the first 32 bytes of s that equals the byte that pattern repeats.
-func matchStride(s string, pattern uint64) uint32 {
-	s = s[:stride]
-	return zeroBytes(word(s)^pattern) | zeroBytes(word(s[8:])^pattern)<<8 |
-		zeroBytes(word(s[16:])^pattern)<<16 | zeroBytes(word(s[24:])^pattern)<<24
-}
-
-func matchShort(s string, b byte) (mask uint32) {
-	for i := len(s) - 1; i >= 0; i-- {
-		mask <<= 1
-		if s[i] == b {
-			mask |= 1
-		}
-	}
-	return mask
-}
-
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
-
-// zeroBytes returns a bit for each byte of w that is zero. The product gathers the bytes' top bits into one byte.
-func zeroBytes(w uint64) uint32 {
-	const low = 0x7F7F7F7F7F7F7F7F
-	return uint32(^((w&low + low) | w | low) * 0x0002040810204081 >> 56)
 }
 
 func cutWide(fields []string, s, separator string, limit int) []string {

@@ -21,6 +21,9 @@ type SerDe interface {
 // Records are the encoded rows of one batch.
 type Records struct {
 	Rows []string
+	// Text, unless empty, holds all the rows in order, each from its place in Starts.
+	Text   string
+	Starts []int32
 	// ValidUTF8 promises that every row is, which spares a check of each value.
 	ValidUTF8 bool
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -29,15 +30,15 @@ type lineReader struct {
 	*lineBuffers
 	offset  int64  // of pending in the stream
 	pending []byte // read, and not yet given out
-	given   []byte // what rows were cut from
+	given   string // what rows were cut from
 	hasCR   bool   // whether pending may hold a carriage return
 	atEnd   bool
 }
 
 type lineBuffers struct {
-	buffer  []byte
-	rows    []string
-	offsets []int64
+	buffer []byte
+	rows   []string
+	starts []int32 // of the rows in given
 }
 
 var bufferPool = sync.Pool{New: func() any { return &lineBuffers{buffer: make([]byte, bufferSize)} }}
@@ -53,7 +54,7 @@ func (r *lineReader) close() error {
 	return r.in.Close()
 }
 
-// next puts at least one line in rows and its place in offsets, or returns io.EOF.
+// next puts at least one line in rows, or returns io.EOF.
 func (r *lineReader) next() error {
 	for r.offset < r.limit {
 		if r.cutRows(); len(r.rows) > 0 {
@@ -71,30 +72,39 @@ func (r *lineReader) next() error {
 
 // cutRows takes whole lines from pending, but for those that may be the footer.
 func (r *lineReader) cutRows() {
-	rows, offsets := r.rows[:0], r.offsets[:0]
-	rest, offset := r.pending, r.offset
-	for len(rows)-r.footer < batch.MaxRows && offset < r.limit {
-		length, size := r.measure(rest)
-		if size == 0 {
-			break
+	rows, starts, text := r.rows[:0], r.starts[:0], format.Lend(r.pending)
+	at, limit, plain := 0, int(min(r.limit-r.offset, int64(len(text)))), r.delimiter == nil && !r.hasCR
+	for len(rows)-r.footer < batch.MaxRows && at < limit {
+		length, size := -1, 0
+		if plain {
+			length = strings.IndexByte(text[at:], '\n')
+		}
+		if size = length + 1; size == 0 {
+			if length, size = r.measure(r.pending[at:]); size == 0 {
+				break
+			}
 		}
 		if r.skip > 0 {
 			r.skip--
-			r.pending, r.offset = rest[size:], offset+int64(size)
 		} else {
-			rows, offsets = append(rows, format.Lend(rest[:length])), append(offsets, offset)
+			rows, starts = append(rows, text[at:at+length]), append(starts, int32(at))
 		}
-		rest, offset = rest[size:], offset+int64(size)
+		at += size
 	}
 	n := max(len(rows)-r.footer, 0)
 	if n < len(rows) {
-		offset = offsets[n]
+		at = int(starts[n])
 	}
-	r.rows, r.offsets = rows[:n], offsets[:n]
-	r.given, r.pending, r.offset = r.pending[:offset-r.offset], r.pending[offset-r.offset:], offset
-	if n > 0 && offsets[0] == 0 && bytes.HasPrefix(r.given, []byte(byteOrderMark)) && len(rows[0]) >= len(byteOrderMark) {
-		rows[0] = rows[0][len(byteOrderMark):]
+	if n > 0 && r.offset == 0 && starts[0] == 0 && strings.HasPrefix(rows[0], byteOrderMark) {
+		rows[0], starts[0] = rows[0][len(byteOrderMark):], int32(len(byteOrderMark))
 	}
+	r.rows, r.starts = rows[:n], starts[:n]
+	r.given, r.pending, r.offset = text[:at], r.pending[at:], r.offset+int64(at)
+}
+
+// offsetOf returns where one of the rows starts in the stream.
+func (r *lineReader) offsetOf(row int) int64 {
+	return r.offset - int64(len(r.given)) + int64(r.starts[row])
 }
 
 // measure returns the length of the first line of data, and its size with its end. The size is 0 if data may hold
@@ -166,4 +176,4 @@ func (r *lineReader) fill() error {
 	return nil
 }
 
-func (r *lineReader) validUTF8() bool { return r.delimiter == nil && utf8.Valid(r.given) }
+func (r *lineReader) validUTF8() bool { return r.delimiter == nil && utf8.ValidString(r.given) }

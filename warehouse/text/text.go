@@ -105,7 +105,7 @@ func (f *Format) headerSize(file format.File) (size int64, err error) {
 		}
 		size = file.Size
 		if err = lines.next(); err == nil {
-			size = lines.offsets[0]
+			size = lines.offsetOf(0)
 		} else if errors.Is(err, io.EOF) {
 			err = nil
 		}
@@ -138,16 +138,30 @@ type reader struct {
 }
 
 func (f *Format) newReader(lines *lineReader, request format.Request) *reader {
-	return &reader{lines: lines, decode: f.serde.NewDecoder(request.Columns), batch: f.layout.NewBatch(request), request: request}
+	r := &reader{lines: lines, batch: f.layout.NewBatch(request), request: request}
+	if delimited, ok := f.serde.(*serde.Delimited); ok && !request.Offsets {
+		r.decode = delimited.NewFilteringDecoder(request.Columns, request.Predicates)
+	} else {
+		r.decode = f.serde.NewDecoder(request.Columns)
+	}
+	return r
 }
 
 func (r *reader) Next() (*batch.Batch, error) {
-	if err := r.lines.next(); err != nil {
-		return nil, err
+	for r.batch.Len = 0; r.batch.Len == 0; {
+		if err := r.lines.next(); err != nil {
+			return nil, err
+		}
+		records := serde.Records{Rows: r.lines.rows, Text: r.lines.given, Starts: r.lines.starts, ValidUTF8: r.hasText() && r.lines.validUTF8()}
+		if err := r.decode(records, r.batch.Columns); err != nil {
+			return nil, err
+		}
+		if r.batch.Len = len(records.Rows); len(r.request.Columns) > 0 {
+			r.batch.Len = r.batch.Columns[0].Len
+		}
 	}
-	r.batch.Len = len(r.lines.rows)
-	format.SetOffsets(r.request, r.batch, func(row int) int64 { return r.lines.offsets[row] })
-	return r.batch, r.decode(serde.Records{Rows: r.lines.rows, ValidUTF8: r.hasText() && r.lines.validUTF8()}, r.batch.Columns)
+	format.SetOffsets(r.request, r.batch, r.lines.offsetOf)
+	return r.batch, nil
 }
 
 func (r *reader) hasText() bool {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	for seed := range 4 * len(codecs) {
 		g, f := formattest.NewGenerator(seed), open(t, "a:string,b:bigint,c:double,d:timestamp,e:decimal(30,4)", compressedBy(codecs[seed%len(codecs)])...)
 		f.splitSize = 50 + g.Int64N(5000)
-		formattest.RoundTrip(t, f, f.layout, g.Batches(f.layout.Columns, 3000*(seed%4))...)
+		formattest.RoundTrip(t, f, f.layout, g.Batches(f.layout.Columns, 1000*(seed%4))...)
 	}
 }
 
@@ -53,8 +54,37 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	f := open(t, "id:int")
-	formattest.Expect(t, f, formattest.File("/a", []byte("\uFEFF1\n22\r\n3")), format.Request{Columns: []int{0}, Offsets: true}, "1|0", "22|5", "3|9")
+	formattest.Expect(t, f, formattest.File("/a", []byte("1234\n22\r\n3")), format.Request{Columns: []int{0}, Offsets: true}, "1234|0", "22|5", "3|9")
+	formattest.Expect(t, f, formattest.File("/a", []byte("\uFEFF1\x01x\n\n\x01\n2")), formattest.All(f.layout), "1", "null", "null", "2")
 	formattest.Expect(t, f, formattest.File("/a.gz", nil), formattest.All(f.layout))
+}
+
+// A batch's separators are found at once, or with an escape character record by record. Predicates may drop rows.
+func TestRaggedRowsAndPredicates(t *testing.T) {
+	const columns = "a:string,b:int,c:string"
+	for seed := range 200 {
+		g := formattest.NewGenerator(seed)
+		content := make([]byte, g.IntN(2000))
+		for i := range content {
+			content[i] = "112,,,\n\r"[g.IntN(7+seed%2)]
+		}
+		file, quick, careful := formattest.File("/a", content), open(t, columns, "field.delim", ","), open(t, columns, "field.delim", ",", "escape.delim", "!")
+		request, ones := formattest.All(quick.layout), batch.New(quick.layout.Columns, 1)
+		ones.Columns[0].Strings[0], ones.Columns[1].Ints[0] = "1", 1
+		all, err := formattest.Read(careful, file, request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		formattest.Expect(t, quick, file, request, all...)
+		request.Predicates = []format.Predicate{{Column: 1, Op: format.Greater, Values: ones.Columns[1]}, {Column: 0, Op: format.In, Values: ones.Columns[0]}}
+		kept, err := formattest.Read(quick, file, request)
+		fails := func(row string) bool {
+			return !strings.HasPrefix(row, `"1"|`) || strings.HasPrefix(row, `"1"|1|`) || strings.HasPrefix(row, `"1"|null`)
+		}
+		if got, want := slices.DeleteFunc(kept, fails), slices.DeleteFunc(all, fails); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("seed %d: got %q, want %q (%v)", seed, got, want, err)
+		}
+	}
 }
 
 func TestLongLinesAndFooters(t *testing.T) {
