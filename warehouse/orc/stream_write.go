@@ -152,7 +152,7 @@ func (c compression) compress(streams ...*outStream) error {
 
 // chunk returns data with its header, compressed if that saves enough to pay for expanding it at every read.
 func (c compression) chunk(plain []byte) (_ []byte, err error) {
-	const leastSaving = 16 // one part in this many
+	const leastSaving = 8 // one part in this many
 	packed := buffers.Get().(*[]byte)
 	defer buffers.Put(packed)
 	if *packed, err = c.block.Compress((*packed)[:0], plain); err != nil {

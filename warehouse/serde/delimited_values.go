@@ -20,7 +20,7 @@ func (d *textDecoder) decodePrimitives(cells []string, out *batch.Vector) {
 	case types.KindBoolean:
 		parseCells(cells, d.null, out, out.Bools, d.parseBoolean)
 	case types.KindTinyInt, types.KindSmallInt, types.KindInt, types.KindBigInt:
-		parseCells(cells, d.null, out, out.Ints, func(s string) (int64, bool) { return convert.ParseInt(s, t.Kind) })
+		d.decodeIntegers(cells, out)
 	case types.KindFloat:
 		parseCells(cells, d.null, out, out.Floats, func(s string) (float64, bool) { return convert.ParseFloat(s, 32) })
 	case types.KindDouble:
@@ -28,7 +28,7 @@ func (d *textDecoder) decodePrimitives(cells []string, out *batch.Vector) {
 	case types.KindDecimal:
 		parseCells(cells, d.null, out, out.Decimals, func(s string) (batch.Int128, bool) { return convert.ParseDecimal(s, t.Precision, t.Scale) })
 	case types.KindDate:
-		parseCells(cells, d.null, out, out.Ints, convert.ParseDate)
+		parseCells(cells, d.null, out, out.Ints, parseDate)
 	case types.KindTimestamp:
 		parseCells(cells, d.null, out, out.Times, d.parseTimestamp)
 	case types.KindBinary:
@@ -55,6 +55,37 @@ func parseCells[V any](cells []string, null string, out *batch.Vector, values []
 			out.SetNull(row)
 		}
 	}
+}
+
+// decodeIntegers reads short runs of digits itself, which spares two calls for nearly every cell.
+func (d *textDecoder) decodeIntegers(cells []string, out *batch.Vector) {
+	kind, values := out.Type.Kind, out.Ints[:len(cells)]
+	safeDigits := (convert.Bits(kind) - 1) * 3 / 10
+	for row, cell := range cells {
+		n, end := int64(0), 0
+		for ; end < len(cell) && cell[end]-'0' <= 9; end++ {
+			n = n*10 + int64(cell[end]-'0')
+		}
+		ok := end == len(cell) && uint(end-1) < uint(safeDigits)
+		if !ok {
+			n, ok = convert.ParseInt(cell, kind)
+		}
+		if values[row] = n; !ok || same(cell, d.null) {
+			out.SetNull(row)
+		}
+	}
+}
+
+// parseDate is convert.ParseDate, with a short way for yyyy-mm-dd.
+func parseDate(s string) (int64, bool) {
+	if len(s) == len("yyyy-mm-dd") && s[4] == '-' && s[7] == '-' {
+		y0, y1, y2, y3, m0, m1, d0, d1 := s[0]-'0', s[1]-'0', s[2]-'0', s[3]-'0', s[5]-'0', s[6]-'0', s[8]-'0', s[9]-'0'
+		year, month, day := int(y0)*1000+int(y1)*100+int(y2)*10+int(y3), int(m0)*10+int(m1), int(d0)*10+int(d1)
+		if max(y0, y1, y2, y3, m0, m1, d0, d1) <= 9 && uint(month-1) < 12 && day > 0 && (day <= 28 || day <= convert.DaysInMonth(year, month)) {
+			return convert.Days(year, month, day), true
+		}
+	}
+	return convert.ParseDate(s)
 }
 
 // same is ==, without a call for strings of one length that differ at once.

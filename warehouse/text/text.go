@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strconv"
 
 	"github.com/skepdb/skep/batch"
@@ -20,7 +21,8 @@ import (
 	"github.com/skepdb/skep/warehouse/serde"
 )
 
-const splitSize = 8 << 20
+// A split has about splitSize bytes, or more if a file would else have more than splitsPerCore.
+const splitSize, splitsPerCore = 4 << 20, 12
 
 // Format is TextInputFormat with HiveIgnoreKeyTextOutputFormat.
 type Format struct {
@@ -66,7 +68,8 @@ func (f *Format) Split(file format.File, request format.Request) ([]format.Split
 	if err != nil {
 		return nil, err
 	}
-	return file.Ranges(start, f.splitSize, func(c format.Content, from, to int64) (batch.Reader, error) {
+	size := max(f.splitSize, file.Size/int64(splitsPerCore*runtime.GOMAXPROCS(0)))
+	return file.Ranges(start, size, func(c format.Content, from, to int64) (batch.Reader, error) {
 		// What precedes the first line end from the byte before on belongs to another split.
 		before := min(from, 1)
 		lines := newLineReader(io.NopCloser(io.NewSectionReader(c, from-before, file.Size-from+before)))
