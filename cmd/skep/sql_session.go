@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/client"
 	"github.com/skepdb/skep/engine/driver"
 	"github.com/skepdb/skep/shell"
@@ -70,7 +71,7 @@ func (f *sessionFlags) open(ctx context.Context) (_ shell.Session, release func(
 	f.place = f.data.dir
 	f.data.allowPaths = list{"/"} // The process is the user's own.
 	d, release, err := f.start(ctx, f.data)
-	if err != nil && strings.Contains(err.Error(), "in use by another Skep") {
+	if errors.Is(err, catalog.ErrInUse) {
 		if url, absent := os.ReadFile(filepath.Join(f.data.dir, "scratch", "server.url")); absent == nil {
 			return f.connect(ctx, string(url))
 		}

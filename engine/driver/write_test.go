@@ -23,6 +23,21 @@ func TestPartitionsAreNamedAsInHive(t *testing.T) {
 	s.expect("select v from t where a like 'a/%' and b + 1 = 8", "4")
 }
 
+func TestPruningKeepsWhatTheFilterPasses(t *testing.T) {
+	s := open(t)
+	s.do("create table flat (n int, s string, d date, i int)",
+		"insert into flat values (1, 'a', '2020-01-01', 9), (2, 'a-b', '2020-01-02', 10), (4, 'a:b', null, -1), (8, 'b', '2021-01-01', null), (16, '10', '2020-01-02', 10)")
+	for _, keys := range []string{"s, d, i", "d, i, s", "i, s, d"} {
+		s.do("drop table if exists t", "create table t partitioned by ("+keys+") as select n, "+keys+" from flat")
+		for _, filter := range []string{
+			"s in ('a', 'a:b', '')", "s between 'a' and 'a-b'", "s >= 'a0'", "'a-c' > s", "s not between 'a' and 'a-b'", "s not in ('a')", "s = 10",
+			"d > '2020-01-01' and d <= '2021-01-01'", "d in ('2020-01-02')", "d is null", "i > 9", "i in (9L, 10L)", "i = 10 and s < 'a'", "s = 'a' and s = 'b'",
+		} {
+			s.expect("select sum(n) from t where "+filter, s.do("select sum(n) from flat where "+filter))
+		}
+	}
+}
+
 func TestMultiInsertIsOneCommit(t *testing.T) {
 	s := open(t, "hive.exec.parallel=true")
 	s.do(createThousand, "create table a (n int)", "create table b (n int) partitioned by (p int)", "insert into a values (-1)")

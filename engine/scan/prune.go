@@ -42,19 +42,8 @@ func conjuncts(condition plan.Expr) (all []plan.Expr) {
 
 // fixedValue returns v if the condition is key = v and v has one spelling in the catalog, and else "".
 func fixedValue(condition plan.Expr, key *plan.Column) string {
-	call, ok := condition.(*plan.Call)
-	oneSpelling := key.Type.IsInteger() || key.Type.Kind == types.KindString || key.Type.Kind == types.KindDate
-	if !ok || call.Name != "=" || !oneSpelling {
-		return ""
-	}
-	for side, arg := range call.Args {
-		if widened, ok := arg.(*plan.Call); ok && widened.Name == plan.Cast && widened.Result.IsInteger() &&
-			key.Type.IsInteger() && widened.Result.Kind >= key.Type.Kind {
-			arg = widened.Args[0]
-		}
-		if literal, ok := call.Args[1-side].(*plan.Literal); ok && arg == plan.Expr(key) && !literal.Value.IsNull(0) {
-			return string(convert.AppendText(nil, literal.Value, 0, nil))
-		}
+	if op, values := comparison(condition, key); op == "=" {
+		return values[0]
 	}
 	return ""
 }
@@ -70,7 +59,7 @@ func Prune(ctx context.Context, s *task.Session, scan *plan.Scan) error {
 		scan.Partitions, err = s.Catalog.Partitions(ctx, scan.Table, prefix)
 		return err
 	}
-	names, err := s.Catalog.PartitionNames(ctx, scan.Table, prefix)
+	names, err := candidates(ctx, s, scan, prefix)
 	if err != nil || len(names) == 0 {
 		return err
 	}

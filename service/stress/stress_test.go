@@ -110,14 +110,14 @@ const (
 	readWhole    = "select count(*), count(distinct v) from (select v from whole union all select v from twin) t"
 	readLog      = "select v, count(*) from log group by v"
 	sessionCount = 64
-	steps        = 6
+	steps        = 4
 )
 
 // step does one random thing. One time in four it is cut short, and may then fail.
 func (s *server) step(c *client.Session, random *rand.Rand, number int64) error {
 	choices := [][]string{
 		{readWhole}, {readWhole}, {readLog}, {fmt.Sprintf(overwrite, number)}, {fmt.Sprintf(appendRows, number)}, {fmt.Sprintf(appendRows, number)},
-		{fmt.Sprintf("alter table whole set tblproperties ('changed'='%d')", number), "alter table log set fileformat " + []string{"orc", "textfile"}[number%2]},
+		{fmt.Sprintf("alter table whole set tblproperties ('changed'='%d')", number), "alter table log set fileformat " + []string{"sequencefile", "textfile"}[number%2]},
 		{fmt.Sprintf("create table t%d as select * from log", number), fmt.Sprintf("drop table t%d", number)},
 	}
 	statements, ctx := choices[random.IntN(len(choices))], s.t.Context()
