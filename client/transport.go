@@ -42,11 +42,17 @@ func (c Config) connect(ctx context.Context) (_ thrift.TTransport, hangUp func()
 		return stream, hangUp, nil
 	}
 	defer context.AfterFunc(ctx, hangUp)()
-	if err := auth.LogInPlain(conn, c.User, c.password()); err != nil {
+	var framed thrift.TTransport = thrift.NewTFramedTransportConf(stream, limits)
+	if c.Kerberos.Principal != "" {
+		framed, err = c.Kerberos.logIn(conn, c.Address)
+	} else {
+		err = auth.LogInPlain(conn, c.User, c.password())
+	}
+	if err != nil {
 		hangUp()
 		return nil, nil, fmt.Errorf("cannot log in to %s: %w", c.Address, cmp.Or(ctx.Err(), err))
 	}
-	return thrift.NewTFramedTransportConf(stream, limits), hangUp, nil
+	return framed, hangUp, nil
 }
 
 // password is never empty, which Hive refuses even when it checks none.
@@ -61,6 +67,9 @@ func (c Config) connectHTTP() (thrift.TTransport, func(), error) {
 	client := &http.Client{
 		Jar: jar, Transport: &http.Transport{TLSClientConfig: c.TLS, DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return errors.New("the server redirects the call") },
+	}
+	if err := c.Kerberos.overHTTP(client, c.Address); err != nil {
+		return nil, nil, err
 	}
 	transport, err := thrift.NewTHttpClientWithOptions(scheme+c.Address+c.HTTPPath, thrift.THttpClientOptions{Client: client})
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package client talks to any HiveServer2: over a socket or HTTP, with or without TLS and a password.
+// Package client talks to any HiveServer2: over a socket or HTTP, with or without TLS, by password or Kerberos.
 package client
 
 import (
@@ -21,6 +21,7 @@ type Config struct {
 	User, Password string
 	// Token is a bearer token for HTTP, in place of the password.
 	Token    string
+	Kerberos Kerberos
 	NoSASL   bool
 	HTTPPath string      // empty for a socket
 	TLS      *tls.Config // nil for none
@@ -63,12 +64,11 @@ func pairs(list string) map[string]string {
 }
 
 func (c *Config) take(parameters map[string]string) error {
-	if parameters["principal"] != "" {
-		return hiveerr.Unsupported("Logging in by Kerberos from this client")
-	} else if parameters["serviceDiscoveryMode"] != "" {
+	if parameters["serviceDiscoveryMode"] != "" {
 		return hiveerr.Unsupported("Finding a server through ZooKeeper from this client")
 	}
 	c.User, c.Password, c.Token = parameters["user"], parameters["password"], parameters["jwt"]
+	c.Kerberos = Kerberos{Principal: parameters["principal"], QOP: parameters["saslQop"]}
 	c.NoSASL = strings.EqualFold(parameters["auth"], "noSasl")
 	if strings.EqualFold(parameters["transportMode"], "http") {
 		c.HTTPPath = "/" + strings.TrimPrefix(cmp.Or(parameters["httpPath"], "cliservice"), "/")
