@@ -15,5 +15,6 @@ var (
 	TooManyDynamicPartitions = Code{20004, "08S01", "Too many dynamic partitions:"}
 	TooManyFiles             = Code{40000, "08S01", "Too many files:"}
 	NoExplicitLocks          = Code{10271, "42000", "Current transaction manager does not support explicit lock requests. Transaction manager:"}
+	ImmutableTable           = Code{10256, "42000", "Inserting into a non-empty immutable table is not allowed"}
 	HookFailed               = Code{12, "08S01", "A hook failed:"}
 )

@@ -1,7 +1,7 @@
 package settings
 
 import (
-	"flag"
+	options "flag"
 	"fmt"
 	"maps"
 	"os"
@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var updateDocs = flag.Bool("update-docs", false, "write the tables of docs/settings.md anew")
+var updateDocs = options.Bool("update-docs", false, "write the tables of docs/settings.md anew")
 
 const (
 	docsPath = "../docs/settings.md"

@@ -11,7 +11,7 @@ var (
 		"More keys, or starts of keys, that a session cannot set."))
 	HiddenList = restricted(list("hive.conf.hidden.list", "",
 		"More keys, or starts of keys, whose values are never shown. Names that speak of a password, secret or credential always are hidden."))
-	CommandWhitelist = restricted(list("hive.security.command.whitelist", "set,reset,dfs,add,list,delete,reload",
+	CommandWhitelist = restricted(list("hive.security.command.whitelist", "set,reset,dfs,add,list,delete,reload,compile",
 		"The commands other than SQL that sessions may use."))
 	VisibleEnvironment = restricted(list("skep.environment.visible", "",
 		"The environment variables that sessions may read as env:NAME."))

@@ -107,7 +107,7 @@ var secretWords = []string{"password", "paswd", "pswd", "secret", "credential", 
 
 var alwaysRestricted = []string{
 	"hive.security.", "hive.server2.authentication", "hive.users.in.admin.role", "hive.privilege.", "hive.zookeeper.ssl.",
-	"hive.server2.service.users", "hive.server2.xsrf.", "hive.server2.csrf.",
+	"hive.server2.service.users", "hive.server2.xsrf.", "hive.server2.csrf.", "hive.conf.internal.", "_hive.",
 }
 
 func hasPrefix(name string, prefixes []string) bool {

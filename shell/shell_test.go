@@ -114,7 +114,7 @@ func TestFormats(t *testing.T) {
 
 func TestFailuresPointAtTheirPlace(t *testing.T) {
 	const script = "-- select nope\nselect 1; select '字', 1 +;\n\nselect *\n\tfrom nope;\nset hive.nope=1;\nselect 2"
-	const first = "1\na.sql:2:26: cannot recognize input near '<EOF>' in expression\n  select '字', 1 +\n                  ^\n"
+	const first = "1\na.sql:2:26: cannot recognize input near '<EOF>': expected an expression\n  select '字', 1 +\n                  ^\n"
 	eachWay(t, func(t *testing.T, s *Shell) {
 		if err := expect(t, s, script, first); !errors.Is(err, ErrFailed) {
 			t.Errorf("got %v", err)

@@ -112,6 +112,14 @@ func TestRowsJoinAPartitionInItsOwnFormat(t *testing.T) {
 	s.expect("dfs -cat ${hiveconf:hive.metastore.warehouse.dir}/t/p=1/*", "1|2")
 }
 
+func TestImmutableTableIsFilledOnce(t *testing.T) {
+	s := open(t)
+	s.do("create table t (n int) partitioned by (p int) tblproperties ('immutable'='true')", "create table u (n int) tblproperties ('immutable'='true')",
+		"insert into t partition (p=1) values (1)", "insert into t partition (p=2) values (1)", "insert into u values (1)", "insert overwrite table u values (2)")
+	s.refuse("insert into t partition (p=1) values (2)", "10256")
+	s.refuse("insert into u values (3)", "10256")
+}
+
 func TestLimitsOnPartitionsAndFiles(t *testing.T) {
 	s := open(t)
 	s.do(createThousand, "create table t (n int) partitioned by (p int)")

@@ -91,7 +91,10 @@ func (e explanation) addPlan(ctx context.Context, s *stage, d *describer, root p
 }
 
 func measured(ran *engine.Operator) *operator {
-	o := &operator{Name: fmt.Sprintf("%s: %d rows in %.3f seconds", ran.Name, ran.Rows, ran.Time.Seconds()), Details: ran.Details}
+	o := &operator{Name: fmt.Sprintf("%s: %d rows in %.3f seconds", ran.Name, ran.Rows, ran.Time.Seconds())}
+	for _, detail := range ran.Details {
+		o.Details = append(o.Details, strings.ReplaceAll(detail, "\n", ", "))
+	}
 	for _, input := range ran.Inputs {
 		o.Inputs = append(o.Inputs, measured(input))
 	}

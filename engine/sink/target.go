@@ -178,6 +178,9 @@ func (t *target) fill(ctx context.Context, w *write) error {
 			return err
 		}
 	}
+	if err := t.checkMutable(s); err != nil {
+		return err
+	}
 	folder, err := t.stage(ctx, w.staged)
 	if err != nil {
 		return err
@@ -194,6 +197,19 @@ func (t *target) fill(ctx context.Context, w *write) error {
 	}
 	s.Log("Wrote %d rows to %s", r.rows, t.name())
 	return nil
+}
+
+// checkMutable refuses to add to the files of an immutable table, or of the partitions that the statement names.
+func (t *target) checkMutable(s *task.Session) error {
+	table := t.sink.Table
+	if table == nil || t.create || t.sink.Overwrite || !strings.EqualFold(table.Parameters["immutable"], "true") {
+		return nil
+	}
+	files, err := s.Catalog.Warehouse().DataFiles(table.PartitionLocation(t.object.Partition))
+	if len(files) > 0 {
+		return hiveerr.ImmutableTable.New("%s", table.Name)
+	}
+	return err
 }
 
 func (t *target) stage(ctx context.Context, staged *catalog.Write) (*catalog.Target, error) {
