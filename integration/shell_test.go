@@ -74,11 +74,9 @@ func TestShellAtATerminal(t *testing.T) {
 	press("", "Ctrl-D", "default>")
 	press("create database shop; use shop;\r", "OK", "shop>")
 	press("create table numbers as select posexplode(split(space(999), ' ')) as (position, blank);\r", "1000 rows affected", "shop>")
-	press("select max(position) + 1 größe\r", "", "größe")
+	press("select max(position) + 1 `größe`\r", "", "`größe`")
 	press("from numb\t", "from numbers", "")
-	press(";\r", "größe", "shop>")
-	press("select max(position) * 2\r", "", "")
-	press("from numbers;\r", "| 1998 |", "shop>")
+	press(";\r", "|  1000 |", "shop>")
 	press("select sum(a.position * b.position + c.position * d.position) from numbers a, numbers b, numbers c, numbers d;\r", "%  ", " s")
 	press("\x03", "Error: Cancelled", "shop>")
 	press("\x1b[A", "", "d;")
@@ -88,5 +86,4 @@ func TestShellAtATerminal(t *testing.T) {
 	if history := must(os.ReadFile(filepath.Join(home, ".skep_history")))(t); !strings.Contains(string(history), "use shop;") {
 		t.Errorf("the history is %s", history)
 	}
-	t.Log(screen.String())
 }

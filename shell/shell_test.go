@@ -128,12 +128,20 @@ func TestFailuresPointAtTheirPlace(t *testing.T) {
 	})
 }
 
+// A canceler is a user who loses patience at the sight of the progress bar.
+type canceler func()
+
+func (cancel canceler) Write(bar []byte) (int, error) {
+	cancel()
+	return len(bar), nil
+}
+
 func TestCancelKeepsTheSession(t *testing.T) {
 	eachWay(t, func(t *testing.T, s *Shell) {
 		must(0, expect(t, s, "set hivevar:kept=1; create temporary table t as select posexplode(split(space(999), ' ')) as (n, s)", ""))
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := s.Session.run(ctx, "select sum(a.n * b.n + c.n * d.n) from t a, t b, t c, t d", listener{progress: func(float64) { cancel() }})
-		if !errors.Is(err, context.Canceled) {
+		watching := &Shell{Session: s.Session, Layout: s.Layout, Out: io.Discard, Err: canceler(cancel), Progress: true}
+		if err := watching.query(ctx, "select sum(a.n * b.n + c.n * d.n) from t a, t b, t c, t d"); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 		must(0, expect(t, s, "select ${kept}", "1\n"))
