@@ -12,6 +12,7 @@ import (
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/acid"
 )
 
 // from analyzes a FROM clause. No clause at all gives one row.
@@ -94,14 +95,6 @@ func fieldsOf(columns []metastore.Column) []types.Field {
 	return fields
 }
 
-const rowIDName = "row__id"
-
-var rowIDType = types.Struct(
-	types.Field{Name: "writeid", Type: types.BigInt},
-	types.Field{Name: "bucketid", Type: types.Int},
-	types.Field{Name: "rowid", Type: types.BigInt},
-)
-
 func (b *builder) scan(table *metastore.Table, alias string) relation {
 	scan := &plan.Scan{Table: table, Views: slices.Clone(b.openViews), PartitionKeys: b.newColumns(fieldsOf(table.PartitionKeys))}
 	for i, column := range b.newColumns(fieldsOf(table.Storage.Columns)) {
@@ -114,7 +107,7 @@ func (b *builder) scan(table *metastore.Table, alias string) relation {
 	scan.Output = append(scan.Output,
 		plan.ScanColumn{Column: b.newColumn("block__offset__inside__file", types.BigInt), Source: plan.FromOffset},
 		plan.ScanColumn{Column: b.newColumn("input__file__name", types.String), Source: plan.FromFileName},
-		plan.ScanColumn{Column: b.newColumn(rowIDName, rowIDType), Source: plan.FromRowID})
+		plan.ScanColumn{Column: b.newColumn(acid.RowID.Name, acid.RowID.Type), Source: plan.FromRowID})
 	names := bindingsOf(alias, scan.Columns())
 	for i := declared; i < len(names); i++ {
 		names[i].visibility = virtual

@@ -69,7 +69,8 @@ func requireOwnTarget(sink *plan.Sink, earlier []*plan.Sink) {
 		if sink.Table == nil || other.Table == nil || !sink.Overwrite && !other.Overwrite {
 			continue
 		}
-		if sink.Table.QualifiedName() == other.Table.QualifiedName() && slices.Equal(sink.StaticPartition, other.StaticPartition) {
+		static := len(sink.StaticPartition) == len(sink.Table.PartitionKeys)
+		if static && sink.Table.QualifiedName() == other.Table.QualifiedName() && slices.Equal(sink.StaticPartition, other.StaticPartition) {
 			fail(hiveerr.InsertTargetRepeated.New("%s", sink.Table.QualifiedName()))
 		}
 	}

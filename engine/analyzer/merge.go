@@ -7,6 +7,7 @@ import (
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/warehouse/acid"
 )
 
 func (b *builder) merge(merge *syntax.Merge) *plan.Write {
@@ -27,15 +28,18 @@ func (b *builder) merge(merge *syntax.Merge) *plan.Write {
 	}
 	m.source = share("source", rows)
 
-	for i, clause := range merge.Clauses {
-		selected := func() relation { return m.rowsOfClause(clause, merge.Clauses[:i], merge) }
-		switch clause.Action {
-		case syntax.MergeUpdate:
-			m.update(clause.Set, selected)
-		case syntax.MergeDelete:
+	// The sinks' order numbers their folders, and shows in ROW__ID.
+	for _, action := range []syntax.MergeAction{syntax.MergeDelete, syntax.MergeUpdate, syntax.MergeInsert} {
+		i := slices.IndexFunc(merge.Clauses, func(c syntax.MergeClause) bool { return c.Action == action })
+		selected := func() relation { return m.rowsOfClause(merge.Clauses[i], merge.Clauses[:i], merge) }
+		switch {
+		case i < 0:
+		case action == syntax.MergeDelete:
 			m.delete(selected)
-		case syntax.MergeInsert:
-			m.insertUnmatched(clause, selected())
+		case action == syntax.MergeUpdate:
+			m.update(merge.Clauses[i].Set, selected)
+		default:
+			m.insertUnmatched(merge.Clauses[i], selected())
 		}
 	}
 	return m.finish()
@@ -73,7 +77,7 @@ func (m *modification) rowsOfClause(clause syntax.MergeClause, earlier []syntax.
 	if clause.Action == syntax.MergeInsert {
 		test, earlier = "isnull", nil
 	}
-	conditions := []plan.Expr{m.builtin(test, at, m.targetColumn(rows, rowIDName).expr)}
+	conditions := []plan.Expr{m.builtin(test, at, m.targetColumn(rows, acid.RowID.Name).expr)}
 	if clause.Condition != nil {
 		conditions = append(conditions, m.condition(clause.Condition, m.scope(rows)))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/warehouse/acid"
 )
 
 // Modify returns the plan of an UPDATE, DELETE or MERGE. An updated row is deleted and inserted anew.
@@ -49,9 +50,9 @@ func (b *builder) newModification(name syntax.TableName, alias string) *modifica
 	switch {
 	case table.Type == metastore.View || table.Type == metastore.MaterializedView:
 		fail(hiveerr.ModifyView.At(name.Pos, name.String()))
-	case !strings.EqualFold(table.Parameters["transactional"], "true"):
+	case !table.IsTransactional():
 		fail(hiveerr.ModifyNotTransactional.New("%s that is not transactional", name))
-	case strings.EqualFold(table.Parameters["transactional_properties"], "insert_only"):
+	case !table.IsUpdatable():
 		fail(hiveerr.ModifyInsertOnly.New("%s that is insert-only transactional", name))
 	}
 	return &modification{builder: b, name: name, table: table, alias: cmp.Or(alias, name.Name.Name)}
@@ -78,7 +79,7 @@ func (m *modification) targetColumn(rows relation, name string) binding {
 
 // identity returns what tells a row of the table from all others.
 func (m *modification) identity(rows relation) []binding {
-	names := []binding{m.targetColumn(rows, rowIDName)}
+	names := []binding{m.targetColumn(rows, acid.RowID.Name)}
 	for _, key := range fieldsOf(m.table.PartitionKeys) {
 		names = append(names, m.targetColumn(rows, key.Name))
 	}
@@ -110,9 +111,9 @@ func (m *modification) update(set []syntax.Assignment, selected selection) {
 		}
 		values[m.updatable(assignment.Column)] = m.expr(value, m.scope(rows))
 	}
+	m.delete(selected).Update = true
 	sink := &plan.Sink{Table: m.table, Update: true}
 	m.add(sink, m.rowsToStore(sink, rows.node, fields, values, m.name))
-	m.delete(selected).Update = true
 }
 
 // updatable returns the position of a column that SET names.

@@ -67,8 +67,8 @@ func (b *builder) checkDynamicPartitioning(branch *syntax.InsertBranch, staticKe
 func (b *builder) partitionValue(expr syntax.Expr, key metastore.Column) string {
 	defaultName := settings.DefaultPartitionName.Get(b.Env.Settings)
 	t := must(types.Parse(key.Type))
-	if literal, ok := expr.(*syntax.Literal); ok && literal.Text == defaultName {
-		return defaultName
+	if literal, ok := expr.(*syntax.Literal); ok && (literal.Text == defaultName || literal.Text != "" && !b.enabled(settings.CheckPartitionValues)) {
+		return literal.Text
 	}
 	written := b.expr(expr, scope{})
 	value, err := try(func() plan.Expr { return b.cast(written, t) })

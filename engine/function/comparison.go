@@ -94,6 +94,9 @@ func (c *Call) OperandType(left, right int) (types.T, error) {
 	if a.Kind == types.KindBinary && b.IsText() || b.Kind == types.KindBinary && a.IsText() {
 		return types.Binary, nil
 	}
+	if ImplicitlyConvertible(a, types.String) && ImplicitlyConvertible(b, types.String) {
+		return types.String, nil
+	}
 	return types.Double, nil
 }
 

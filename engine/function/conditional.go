@@ -110,6 +110,9 @@ func (c *Call) branchType(branches []int, narrow func() bool) (types.T, error) {
 		}
 		result = t
 	}
+	if result.Kind == types.KindString {
+		return c.textBranchType(branches), nil
+	}
 	if result.Kind != types.KindDecimal || !narrow() {
 		return result, nil
 	}
@@ -122,6 +125,24 @@ func (c *Call) branchType(branches []int, narrow func() bool) (types.T, error) {
 		narrowed, _ = CommonType(narrowed, t)
 	}
 	return narrowed, nil
+}
+
+// textBranchType keeps a char or varchar type, as Hive does, where the other branches are constants that it holds whole.
+func (c *Call) textBranchType(branches []int) types.T {
+	result, longest := types.Void, 0
+	for _, arg := range branches {
+		if t := c.Args[arg]; t.IsText() || t.IsVoid() {
+			result, _ = CommonType(result, t)
+		} else if value := c.Const(arg); value == nil {
+			return types.String
+		} else if !value.IsNull(0) {
+			longest = max(longest, len(convert.AppendText(nil, value, 0, c.Zone)))
+		}
+	}
+	if longest > result.Length {
+		return types.String
+	}
+	return result
 }
 
 // DecimalTypeOf returns the smallest decimal type for a number written in plain digits, however many they are.
