@@ -23,7 +23,9 @@ type Block struct {
 
 // The algorithms, each without any frame but its own.
 var (
-	Deflate = Block{inflate, deflate}
+	Deflate = Block{inflate, deflater(5)}
+	// Huffman is Deflate that seeks no repeats. On noise it does as well, and is much quicker to write and to read.
+	Huffman = Block{inflate, deflater(flate.HuffmanOnly)}
 	Snappy  = Block{expandSnappy, compressSnappy}
 	LZ4     = Block{func(dst, src []byte) (int, error) { return lz4.UncompressBlock(src, dst) }, compressLZ4}
 	LZO     = Block{Expand: func(dst, src []byte) (int, error) { return lzo.Decompress(src, dst) }}
@@ -32,21 +34,20 @@ var (
 
 var errOverflow = errors.New("a compressed block holds more than its stated size")
 
-const deflateLevel = 5
-
-var deflaters = sync.Pool{New: func() any {
-	w, _ := flate.NewWriter(nil, deflateLevel) // Only a bad level fails.
-	return w
-}}
-
-func deflate(dst, src []byte) ([]byte, error) {
-	w := deflaters.Get().(*flate.Writer)
-	defer deflaters.Put(w)
-	out := bytes.NewBuffer(dst)
-	w.Reset(out)
-	_, err := w.Write(src)
-	err = errors.Join(err, w.Close())
-	return out.Bytes(), err
+func deflater(level int) func(dst, src []byte) ([]byte, error) {
+	writers := sync.Pool{New: func() any {
+		w, _ := flate.NewWriter(nil, level) // Only a bad level fails.
+		return w
+	}}
+	return func(dst, src []byte) ([]byte, error) {
+		w := writers.Get().(*flate.Writer)
+		defer writers.Put(w)
+		out := bytes.NewBuffer(dst)
+		w.Reset(out)
+		_, err := w.Write(src)
+		err = errors.Join(err, w.Close())
+		return out.Bytes(), err
+	}
 }
 
 func expandSnappy(dst, src []byte) (int, error) {

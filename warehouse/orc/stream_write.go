@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/skepdb/skep/warehouse/codec"
 )
 
 // An outStream is one stream of the stripe being written. It is compressed when the stripe ends.
@@ -133,29 +135,42 @@ func (c compression) compress(streams ...*outStream) error {
 			continue
 		}
 		s.chunks = slices.Collect(slices.Chunk(s.data, c.step()))
-		for i, plain := range s.chunks {
-			if len(plain) < c.step()/8 { // Not worth a goroutine.
-				var err error
-				if s.chunks[i], err = c.chunk(plain); err != nil {
-					return errors.Join(err, group.Wait())
-				}
-				continue
+		for run := range slices.Chunk(s.chunks, chunksPerChoice) {
+			if len(run[0]) >= c.step()/8 {
+				group.Go(func() error { return c.compressRun(run) })
+			} else if err := c.compressRun(run); err != nil { // Not worth a goroutine.
+				return errors.Join(err, group.Wait())
 			}
-			group.Go(func() (err error) {
-				s.chunks[i], err = c.chunk(plain)
-				return err
-			})
 		}
 	}
 	return group.Wait()
 }
 
+// chunksPerChoice is how many chunks of a stream are compressed in the way that suits the first.
+const chunksPerChoice = 8
+
+// compressRun replaces each chunk by its form in the file.
+func (c compression) compressRun(chunks [][]byte) (err error) {
+	block, first := c.block, chunks[0]
+	if chunks[0], err = chunk(block, first); err == nil && block == &codec.Deflate && len(chunks) > 1 {
+		const tolerance = 10 // one part in this many
+		var plainer []byte
+		if plainer, err = chunk(&codec.Huffman, first); err == nil && len(plainer) <= len(chunks[0])+len(chunks[0])/tolerance {
+			block, chunks[0] = &codec.Huffman, plainer
+		}
+	}
+	for i := 1; i < len(chunks) && err == nil; i++ {
+		chunks[i], err = chunk(block, chunks[i])
+	}
+	return err
+}
+
 // chunk returns data with its header, compressed if that saves enough to pay for expanding it at every read.
-func (c compression) chunk(plain []byte) (_ []byte, err error) {
+func chunk(block *codec.Block, plain []byte) (_ []byte, err error) {
 	const leastSaving = 8 // one part in this many
 	packed := buffers.Get().(*[]byte)
 	defer buffers.Put(packed)
-	if *packed, err = c.block.Compress((*packed)[:0], plain); err != nil {
+	if *packed, err = block.Compress((*packed)[:0], plain); err != nil {
 		return nil, err
 	}
 	body, header := *packed, len(*packed)<<1
