@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+func init() {
+	register(suite{
+		name: "acid", doc: "UPDATE, MERGE and scans of a transactional lineitem; Hive needs HIVE_SCHEMA (see peers/hive)",
+		peers: []string{skep, hive}, run: changeRows,
+	})
+}
+
+// useTransactions gives the peer a session that has transactional tables, and lineitem as an external one.
+func useTransactions(p *peer) error {
+	tables, err := p.files(tpcH.dataset, parquet)
+	if err != nil || p.prepare {
+		return err
+	}
+	if p.name == hive {
+		if os.Getenv("HIVE_SCHEMA") == "" {
+			return errors.New("HIVE_SCHEMA is not set")
+		}
+		p.stop()
+		if err := p.start(filepath.Join(p.scratch, "hive-transactional")); err != nil {
+			return err
+		}
+	}
+	lineitem := tables[slices.IndexFunc(tables, func(t table) bool { return t.name == "lineitem" })]
+	return p.exec(lineitem.declaration(p.name, parquet))
+}
+
+func changeRows(p *peer) error {
+	if err := useTransactions(p); err != nil || p.prepare {
+		return err
+	}
+	defer p.stop() // The next suite starts from the usual catalog.
+	const (
+		create  = "CREATE TRANSACTIONAL TABLE %s STORED AS ORC TBLPROPERTIES ('no_auto_compaction'='true') AS SELECT %s"
+		key     = "l_orderkey * 8 + l_linenumber id, "
+		columns = "l_partkey, l_quantity, l_extendedprice, l_shipdate, l_returnflag, l_comment FROM lineitem"
+		scan    = "SELECT l_returnflag, count(*), sum(l_quantity), sum(l_extendedprice), max(l_shipdate) FROM items GROUP BY l_returnflag ORDER BY l_returnflag"
+	)
+	err := p.exec(
+		fmt.Sprintf(create, "few", "pos id, 0 n FROM (SELECT posexplode(split(space(999), ' '))) p"),
+		fmt.Sprintf(create, "items", key+columns),
+		// A tenth of these are new.
+		"CREATE TABLE changes STORED AS ORC AS SELECT if(id % 10 = 1, -id, id) id, "+columns[:len(columns)-len("lineitem")]+"items ORDER BY pmod(id * 7919, 1000003), id LIMIT 100000")
+	if err != nil {
+		return err
+	}
+	p.latency("UPDATE of one row", func(run int) string { return fmt.Sprint("UPDATE few SET n = n + 1 WHERE id = ", run) })
+	p.total("MERGE of 100,000 rows into lineitem", statement{
+		name: "merge", before: []string{"DROP TABLE items", fmt.Sprintf(create, "items", key+columns)}, check: scan,
+		sql: `MERGE INTO items i USING changes c ON i.id = c.id WHEN MATCHED THEN UPDATE SET l_quantity = c.l_quantity + 1
+			WHEN NOT MATCHED THEN INSERT VALUES (c.id, c.l_partkey, c.l_quantity, c.l_extendedprice, c.l_shipdate, c.l_returnflag, c.l_comment)`,
+	})
+	if p.name != skep { // These rows compare Skep with itself.
+		return nil
+	}
+	const compact = "ALTER TABLE items COMPACT 'major' AND WAIT"
+	updates := []string{compact}
+	for n := range 50 {
+		updates = append(updates, fmt.Sprint("UPDATE items SET l_quantity = l_quantity + 1 WHERE l_partkey % 5000 = ", n))
+	}
+	if err := p.exec(updates...); err != nil {
+		return err
+	}
+	p.total("Scan of lineitem with 100 deltas", statement{name: "deltas", sql: scan})
+	if err := p.exec(compact); err != nil {
+		return err
+	}
+	p.total("The same scan after compaction", statement{name: "compacted", sql: scan})
+	return nil
+}
