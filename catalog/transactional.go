@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse/acid"
@@ -75,9 +76,9 @@ const firstConvertedWrite = 10_000_000
 func (ch *change) convert(ctx context.Context, old, t *metastore.Table) error {
 	switch {
 	case old.IsTransactional() && !t.IsTransactional():
-		return invalid("TBLPROPERTIES with 'transactional'='true' cannot be unset: %s", t.QualifiedName())
+		return refuse(ErrInvalid, hiveerr.AlterRefused, "TBLPROPERTIES with 'transactional'='true' cannot be unset: %s", t.QualifiedName())
 	case old.IsUpdatable() && !t.IsUpdatable():
-		return invalid("TBLPROPERTIES with 'transactional_properties' cannot be altered after the table is created")
+		return refuse(ErrInvalid, hiveerr.AlterRefused, "TBLPROPERTIES with 'transactional_properties' cannot be altered after the table is created")
 	case !t.IsTransactional() || old.IsTransactional() && old.IsUpdatable() == t.IsUpdatable():
 		return nil
 	}

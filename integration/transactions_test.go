@@ -189,7 +189,7 @@ func TestHiveReadsWhatSkepUpdated(t *testing.T) {
 	s := startServer(t)
 	hive, skep := connectExactly(t, startHive(t)), connectExactly(t, s.port)
 	database := fmt.Sprint("updated_", os.Getpid())
-	hive.query(t, "create database "+database, "use "+database)
+	hive.query(t, fmt.Sprintf("create database %s location '%s/external' managedlocation '%[2]s'", database, s.files), "use "+database)
 	defer hive.query(t, "drop database "+database+" cascade")
 	create := func(name string) string {
 		return fmt.Sprintf("create transactional table %s (id int, name string) partitioned by (p int) clustered by (id) into 2 buckets stored as orc location '%s/%[1]s'", name, s.files)
@@ -201,7 +201,6 @@ func TestHiveReadsWhatSkepUpdated(t *testing.T) {
 			"merge into "+name+" t using (select explode(array(4, 5, 500)) id) s on t.id = s.id when matched and s.id = 4 then delete "+
 				"when matched then update set name = 'five' when not matched then insert values (s.id, 'new', 0)",
 			last, "delete from "+name+" where id between 10 and 20")
-		// The first repair sets Hive's transaction ID past those of the compactions.
 		hive.query(t, create(name), "msck repair table "+name)
 		read := "select row__id, * from " + name
 		if got, want := hive.query(t, read), skep.query(t, read); len(want) != 89 || !slices.Equal(got, want) {

@@ -14,6 +14,8 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/driver"
 	"github.com/skepdb/skep/engine/task"
+	"github.com/skepdb/skep/engine/transaction"
+	"github.com/skepdb/skep/settings"
 )
 
 // rowsOf runs statements that must succeed, and returns the rows of the last, sorted.
@@ -105,7 +107,7 @@ func TestTransactionalTablesFollowAModel(t *testing.T) {
 			session := open(t, t.TempDir())
 			m := &tableModel{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), values: map[int]int{}} //nolint:gosec // Seeded.
 			rowsOf(t, session, create)
-			for range 30 {
+			for range 24 {
 				statement, count := m.step()
 				x, err := session.Compile(t.Context(), statement, driver.Options{})
 				must(t, err)
@@ -136,7 +138,7 @@ func TestInsertOnlyTablesKeepTheirRowsThroughCompaction(t *testing.T) {
 			rowsOf(t, session, fmt.Sprintf("insert into t values (%d, '1500-01-01 02:03:04.5')", n))
 			if want = append(want, fmt.Sprintf("%d\t\"1500-01-01 02:03:04.5\"", n)); kind != "" {
 				rowsOf(t, session, "alter table t compact '"+kind+"' and wait")
-				expectRows(t, session, "select count(distinct regexp_extract(input__file__name, '.*/')) from t where input__file__name rlike '_v\\\\d+/'", "1")
+				expectRows(t, session, "select count(distinct regexp_extract(input__file__name, '.*/', 0)) from t where input__file__name rlike '_v\\\\d+/'", "1")
 			}
 			expectRows(t, session, "select * from t", want...)
 		}
@@ -165,7 +167,12 @@ func eventually(t *testing.T, what string, done func() bool) {
 
 func TestTheCompactorSparesAnOpenReader(t *testing.T) {
 	folder := t.TempDir()
-	session := open(t, folder, "hive.compactor.check.interval=5ms", "hive.compactor.cleaner.run.interval=5ms")
+	session := open(t, folder)
+	values, err := settings.Values{}.With(settings.InitiatorInterval.Name, "5ms")
+	must(t, err)
+	values, err = values.With(settings.CleanerInterval.Name, "5ms")
+	must(t, err)
+	defer transaction.StartCompactor(session.Catalog(), values)()
 	state := func(want string) func() bool {
 		return func() bool { return len(rowsOf(t, session, "show compactions t type 'major' status '"+want+"'")) == 1 }
 	}

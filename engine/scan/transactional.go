@@ -6,6 +6,7 @@ import (
 
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/task"
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/warehouse/acid"
 	"github.com/skepdb/skep/warehouse/format"
@@ -22,6 +23,11 @@ func takeSnapshot(s *task.Session, scans []*plan.Scan) (err error) {
 
 // listSnapshot is List for the partitions of a transactional table.
 func listSnapshot(ctx context.Context, s *task.Session, scan *plan.Scan, partitions []*metastore.Partition) error {
+	for _, property := range []string{"acid.fetch.deleted.rows", "insertonly.fetch.bucketid"} {
+		if scan.Table.Is(property) {
+			return hiveerr.Unsupported("The table property %s", property)
+		}
+	}
 	snapshot, err := s.Catalog.Snapshot(ctx, scan.Table)
 	if err != nil {
 		return err
