@@ -59,7 +59,7 @@ func TestTransfersSurviveKills(t *testing.T) {
 	}
 	var transfers int64
 	for range *kills {
-		b.workUntilKilled(s, time.Duration(50+random.IntN(500))*time.Millisecond)
+		b.workUntilKilled(s, random.IntN(12), time.Duration(random.IntN(30_000))*time.Microsecond)
 		s.start(t, flags...)
 		if transfers = b.audit(s); t.Failed() {
 			return
@@ -87,8 +87,10 @@ func countEntries(t *testing.T, s *server, prefix string) (count int) {
 	return count
 }
 
-func (b *bank) workUntilKilled(s *server, after time.Duration) {
+// workUntilKilled kills the server a while after some transfers, however fast the machine is.
+func (b *bank) workUntilKilled(s *server, transfers int, after time.Duration) {
 	var running sync.WaitGroup
+	var made atomic.Int64
 	repeat := func(do func(*hiveserver.Session) error) {
 		session := connectExactly(b.t, s.port).Session
 		running.Go(func() {
@@ -102,10 +104,16 @@ func (b *bank) workUntilKilled(s *server, after time.Duration) {
 		})
 	}
 	for i := range b.tellers {
-		repeat(func(session *hiveserver.Session) error { return b.transfer(session, i) })
+		repeat(func(session *hiveserver.Session) error {
+			defer made.Add(1)
+			return b.transfer(session, i)
+		})
 	}
 	repeat(b.read)
 	repeat(b.read)
+	for deadline := time.Now().Add(time.Minute); made.Load() < int64(transfers) && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
 	time.Sleep(after)
 	check(b.t, s.process.Process.Kill())
 	_ = s.process.Wait() // It reports the signal.
@@ -187,12 +195,16 @@ func TestHiveReadsWhatSkepUpdated(t *testing.T) {
 	}
 	t.Parallel()
 	s := startServer(t)
+	// Hive hides a compaction that has the ID of one of its own aborted transactions. After a restart, Skep's are far higher.
+	connectExactly(t, s.port).query(t, "create transactional table first stored as orc as select 1 n")
+	s.stop(t)
+	s.start(t)
 	hive, skep := connectExactly(t, startHive(t)), connectExactly(t, s.port)
 	database := fmt.Sprint("updated_", os.Getpid())
-	hive.query(t, fmt.Sprintf("create database %s location '%s/external' managedlocation '%[2]s'", database, s.files), "use "+database)
+	hive.query(t, fmt.Sprintf("create database %s managedlocation '%s/managed'", database, s.files), "use "+database)
 	defer hive.query(t, "drop database "+database+" cascade")
 	create := func(name string) string {
-		return fmt.Sprintf("create transactional table %s (id int, name string) partitioned by (p int) clustered by (id) into 2 buckets stored as orc location '%s/%[1]s'", name, s.files)
+		return fmt.Sprintf("create transactional table %s (id int, name string) partitioned by (p int) clustered by (id) into 2 buckets stored as orc location '%s/managed/%s'", name, s.files, name)
 	}
 	for name, last := range map[string]string{"written": "select 1", "minor": "alter table minor compact 'minor' and wait", "major": "alter table major compact 'major' and wait"} {
 		skep.query(t, create(name),
@@ -202,6 +214,7 @@ func TestHiveReadsWhatSkepUpdated(t *testing.T) {
 				"when matched then update set name = 'five' when not matched then insert values (s.id, 'new', 0)",
 			last, "delete from "+name+" where id between 10 and 20")
 		hive.query(t, create(name), "msck repair table "+name)
+		time.Sleep(2 * time.Second) // Hive takes the transaction IDs that it has just skipped to be open.
 		read := "select row__id, * from " + name
 		if got, want := hive.query(t, read), skep.query(t, read); len(want) != 89 || !slices.Equal(got, want) {
 			t.Errorf("%s has %d rows, and as Hive reads it: %s", name, len(want), firstDifference(got, want))
