@@ -12,12 +12,9 @@ import (
 
 func init() {
 	padding := takes(printedParam, intParam, printedParam).vagueCount()
-	joinable := param{wants: "a string or an array of strings", accepts: func(t types.T) bool {
-		if t.Kind == types.KindArray {
-			t = t.Elem()
-		}
-		return t.IsText() || t.IsVoid()
-	}}
+	joinable := textParam.orNull().or(param{wants: "an array of strings", accepts: func(t types.T) bool {
+		return t.Kind == types.KindArray && (t.Elem().IsText() || t.Elem().IsVoid())
+	}})
 	register(
 		Func{
 			Name: "concat", Bind: matches(printedParam).optional(1).repeating().then(bindConcat),
@@ -76,18 +73,11 @@ func bindConcat(c *Call) (Binding, error) {
 	if len(c.Args) == 0 {
 		return Binding{Result: types.String, DuckDB: "''"}, nil
 	}
-	b := Binding{Result: concatType(c.Args), DuckDB: "(" + placeholders(1, len(c.Args), " || ") + ")"}
-	if b.Result.Kind == types.KindBinary {
-		b.Params = c.Args
-	}
-	return b, nil
+	return Binding{Result: concatType(c.Args), DuckDB: "(" + placeholders(1, len(c.Args), " || ") + ")"}, nil
 }
 
-// concatType is binary when all the parts are, and a char or varchar when all have lengths whose sum fits one.
+// concatType is a char or varchar when all the parts have lengths whose sum fits one.
 func concatType(parts []types.T) types.T {
-	if !slices.ContainsFunc(parts, func(t types.T) bool { return t.Kind != types.KindBinary }) {
-		return types.Binary
-	}
 	result, longest := types.Char(0), types.MaxCharLength
 	for _, part := range parts {
 		if part.Kind == types.KindVarchar {
@@ -101,8 +91,8 @@ func concatType(parts []types.T) types.T {
 }
 
 func bindConcatWS(c *Call) (Binding, error) {
-	if slices.ContainsFunc(c.Args, func(t types.T) bool { return t.Kind != types.KindString && t.Kind != types.KindVarchar }) {
-		return Binding{Params: c.Args, Result: types.String, Kernel: func(args []*batch.Vector, out *batch.Vector) error {
+	if slices.ContainsFunc(c.Args, func(t types.T) bool { return !t.IsText() }) {
+		return Binding{Result: types.String, Kernel: func(args []*batch.Vector, out *batch.Vector) error {
 			propagateNulls(args[:1], out)
 			return buildRows(appendSeparated, args, out)
 		}}, nil

@@ -23,7 +23,7 @@ func init() {
 		Func{Name: "octet_length", Bind: takes(textOrBinary).vagueType().then(bindLength), Doc: "octet_length(s) counts the bytes of s."},
 		Func{
 			Name: "substr", Aliases: []string{"substring", "mid"},
-			Bind: matches(binaryParam.orNull().cast(types.Binary).or(stringParam), position, position).optional(1).then(bindSubstr),
+			Bind: matches(binaryParam.or(stringParam), position, position).optional(1).then(bindSubstr),
 			Doc:  "substr(s, start[, n]) is the part of s from a position, counted from 1 or, if negative, from the end, and at most n long.",
 		},
 		Func{
@@ -71,7 +71,7 @@ func bindSubstr(c *Call) (Binding, error) {
 	if !slices.ContainsFunc(c.Args[1:], func(t types.T) bool { return t.Kind != types.KindTinyInt && t.Kind != types.KindSmallInt }) {
 		return Binding{}, wrongArguments("Ambiguous method for %s: cast the position to int or bigint", c.Name)
 	}
-	if c.Args[0].Kind == types.KindBinary || c.Args[0].IsVoid() {
+	if c.Args[0].Kind == types.KindBinary {
 		return Binding{Result: types.Binary, Kernel: substrKernel(sliceBytes)}, nil
 	}
 	b := Binding{Result: types.String, Kernel: substrKernel(sliceChars)}
