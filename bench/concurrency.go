@@ -9,7 +9,10 @@ import (
 )
 
 func init() {
-	register(suite{name: "concurrency", doc: "1, 8 and 64 sessions that each repeat a dashboard's query", peers: servers, run: concurrency})
+	register(suite{
+		name: "concurrency", doc: "1, 8 and 64 sessions that each repeat a dashboard's query", run: concurrency,
+		peers: []string{skep, spark, trino}, // Tez's local mode cannot run queries side by side.
+	})
 }
 
 func concurrency(p *peer) error {

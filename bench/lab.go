@@ -40,9 +40,18 @@ func (l *lab) skepBinary() (string, error) {
 		if err := build.Run(); err != nil {
 			return "", err
 		}
+		if err := forgetPages(binary); err != nil {
+			return "", err
+		}
 		l.binary = binary
 	}
 	return l.binary, nil
+}
+
+// forgetPages makes a new binary like an installed one. Linux caches a file that was just written in large blocks,
+// and counts a whole block as resident once a process touches any of it.
+func forgetPages(path string) error {
+	return exec.Command("dd", "of="+path, "oflag=nocache", "conv=notrunc,fdatasync", "count=0").Run()
 }
 
 // measure runs the chosen suites on one peer, while no other is running.

@@ -39,7 +39,7 @@ type options struct {
 	cache, binary       string
 	chart               string
 	port, runs          int
-	patience            time.Duration
+	patience, timeout   time.Duration
 	scale               float64
 	cpu, detail         bool
 	prepare, list       bool
@@ -61,6 +61,7 @@ func parseFlags() (options, error) {
 	flag.IntVar(&o.port, "port", 10200, "the loopback port for Hive, Spark and Trino")
 	flag.IntVar(&o.runs, "runs", 3, "runs of each statement, of which the fastest counts")
 	flag.DurationVar(&o.patience, "patience", 3*time.Second, "a statement that has had this long is not run again")
+	flag.DurationVar(&o.timeout, "timeout", 5*time.Minute, "a server is ended if a statement takes this long")
 	flag.Float64Var(&o.scale, "scale", 1, "the size of the data: TPC's scale factor")
 	flag.BoolVar(&o.cpu, "cpu", false, "measure the server's CPU time, not the client's wait; for a busy machine")
 	flag.BoolVar(&o.detail, "detail", false, "add a row for each statement")

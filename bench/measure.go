@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"math"
 	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -72,6 +74,13 @@ func percentile(values []float64, rank int) float64 {
 
 // clock returns the seconds that f takes.
 func (p *peer) clock(f func()) float64 {
+	if p.process != nil { // Not every peer can cancel. The rest of the suite fails, and the next one has a new server.
+		pid := p.process.Process.Pid
+		defer time.AfterFunc(p.timeout, func() {
+			log.Printf("ending %s: a statement has run for %s", p.name, p.timeout)
+			_ = syscall.Kill(-pid, syscall.SIGKILL)
+		}).Stop()
+	}
 	if p.cpu {
 		before := p.cpuSeconds()
 		f()

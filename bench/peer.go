@@ -57,6 +57,11 @@ func (p *peer) dir() string {
 
 // ready gives the peer a new session, in an empty database named bench.
 func (p *peer) ready() (err error) {
+	select {
+	case <-p.exited:
+		p.stop()
+	default:
+	}
 	if p.client != nil {
 		p.client.close()
 	}

@@ -107,6 +107,7 @@ func (c Config) setUp() string {
 	return limits +
 		"; SET allowed_directories = [" + strings.Join(roots, ", ") + "]" +
 		"; SET enable_external_access = false" +
+		"; SET GLOBAL parquet_metadata_cache = true" +
 		"; SET GLOBAL error_on_division_by_zero = false" +
 		"; SET GLOBAL max_expression_depth = 10000"
 }
@@ -133,7 +134,7 @@ func (e *Engine) Run(ctx context.Context, root plan.Node) (engine.Rows, error) {
 	if err != nil {
 		return nil, translate(err)
 	}
-	return &rows{Result: result, scanned: p.scanned}, nil
+	return &rows{Result: result, ctx: ctx, scanned: p.scanned, reads: p.nativeReads}, nil
 }
 
 // Materialize computes a shared subplan into a table, which spills like any other of DuckDB's memory.
@@ -152,7 +153,7 @@ func (e *Engine) Materialize(ctx context.Context, shared *plan.Shared) (release 
 	table := "materialized" + strconv.Itoa(e.tableCount)
 	e.tablesMu.Unlock()
 	if err := db.Exec(ctx, "CREATE TABLE "+table+" AS "+sql, p.program); err != nil {
-		return nil, translate(err)
+		return nil, blame(ctx, translate(err), p.nativeReads)
 	}
 	e.tablesMu.Lock()
 	defer e.tablesMu.Unlock()
@@ -182,12 +183,14 @@ func typesOf[E plan.Expr](exprs []E) []types.T {
 
 type rows struct {
 	*native.Result
+	ctx     context.Context
 	scanned *scanProgress
+	reads   []nativeRead
 }
 
 func (r *rows) Next() (*batch.Batch, error) {
 	b, err := r.Result.Next()
-	return b, translate(err)
+	return b, blame(r.ctx, translate(err), r.reads)
 }
 
 // Progress also counts the bytes that Go readers have finished, of which DuckDB knows nothing.

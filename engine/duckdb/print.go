@@ -24,6 +24,8 @@ type printer struct {
 	kernels   map[string]string // a call's identity to its SQL
 	shared    map[*plan.Shared]string
 	with      []string
+
+	nativeReads []nativeRead
 }
 
 func newPrinter(e *Engine, program *native.Program) *printer {
@@ -42,7 +44,9 @@ func (p *printer) fail(err error) {
 func (p *printer) statement(root plan.Node) (string, error) {
 	p.mayJoin = len(plan.Scans(root)) > 1
 	sql := p.query(root)
-	p.program.Shuffle = p.mayShuffle(root)
+	if p.mayShuffle(root) {
+		p.program.Set("preserve_insertion_order", "false")
+	}
 	if len(p.with) > 0 {
 		sql = "WITH " + strings.Join(p.with, ", ") + " " + sql
 	}

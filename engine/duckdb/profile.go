@@ -15,6 +15,8 @@ import (
 func newProgram(ctx context.Context) *native.Program {
 	program := native.NewProgram()
 	if report := engine.Profiler(ctx); report != nil {
+		program.Set("enable_profiling", "'no_output'")
+		program.Set("profiling_coverage", "'ALL'")
 		program.Report = func(p native.Profile) {
 			for _, root := range operators(p) {
 				report(root)

@@ -22,6 +22,7 @@ func (p *printer) scan(n *plan.Scan) *block {
 	var branches []*block
 	for _, run := range runs {
 		branches = append(branches, p.parquetScan(n, run, names))
+		p.nativeReads = append(p.nativeReads, nativeRead{run.files, request})
 	}
 	if len(rest) > 0 || len(runs) == 0 {
 		branches = append(branches, p.table(p.goScan(n, rest, request), names))

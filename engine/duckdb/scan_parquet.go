@@ -95,6 +95,10 @@ func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *bl
 	paths := make([]string, len(run.files))
 	for i, file := range run.files {
 		paths[i] = quote(file.Path)
+		// DuckDB knows a file's time to the second, so it could take a fresh file's footer for that of its successor.
+		if time.Since(file.ModTime) < 2*time.Second {
+			p.program.Set("parquet_metadata_cache", "false")
+		}
 	}
 	var stored []string
 	for _, column := range run.columns {

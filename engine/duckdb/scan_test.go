@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/convert"
@@ -22,7 +23,7 @@ import (
 func scanOf(t *testing.T, path string, written, read format.Layout, batches ...*batch.Batch) *plan.Scan {
 	t.Helper()
 	file, err := formattest.Write(parquet.New(written), batches...)
-	if file.Path = path; err == nil {
+	if file.Path, file.ModTime = path, time.Now(); err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o777)
 	}
 	if err != nil || os.WriteFile(path, formattest.Bytes(t, file), 0o666) != nil {
@@ -85,6 +86,31 @@ func TestFileNamesAreNoPatterns(t *testing.T) {
 	}
 }
 
+func TestDamagedFileIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	layout, rows := formattest.Layout(t, "n:int"), &batch.Batch{Len: 2, Columns: []*batch.Vector{ints(1, 2)}}
+	scan, bad := scanOf(t, dir+"/good", layout, layout, rows), scanOf(t, dir+"/bad", layout, layout, rows).Groups[0].Files[0]
+	data := formattest.Bytes(t, bad.File)
+	copy(data[4:], strings.Repeat("\xfe", 10))
+	if err := os.WriteFile(bad.Path, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	scan.Groups[0].Files = append(scan.Groups[0].Files, plan.ScanFile{File: formattest.File(bad.Path, data)})
+	if _, err := collect(t, openEngine(t, Config{Roots: []string{dir}}), scan); err == nil || !strings.Contains(err.Error(), "cannot read "+bad.Path) {
+		t.Error(err)
+	}
+}
+
+// DuckDB keeps footers, and must not take one for that of a later file of the same name, size and time.
+func TestReplacedFileIsReadAnew(t *testing.T) {
+	dir := t.TempDir()
+	e, layout := openEngine(t, Config{Roots: []string{dir}}), formattest.Layout(t, "n:int")
+	for n := range int64(4) {
+		scan := scanOf(t, dir+"/file", layout, layout, &batch.Batch{Len: 1, Columns: []*batch.Vector{ints(n)}})
+		expect(t, e, &plan.Filter{Input: scan, Condition: call(types.Boolean, "$1 = $2", scan.Output[0].Column, number(n))}, fmt.Sprint(n))
+	}
+}
+
 func TestLongInList(t *testing.T) {
 	input := values(ints(-1, 0, 3, 4, null, 3*minLongList, 3*minLongList+3))
 	in := &plan.Call{Name: "in", Args: []plan.Expr{input.Output[0]}}
@@ -105,8 +131,8 @@ func TestOnlyWorkOnLargeTablesGivesUpTheOrderOfRows(t *testing.T) {
 	large := scan(minShuffledBytes)
 	for i, root := range []plan.Node{filter(large), filter(scan(1000)), plan.Keep(large, large.Columns()), &plan.Limit{Input: filter(large)}} {
 		program := native.NewProgram()
-		if _, err := newPrinter(e, program).statement(root); err != nil || program.Shuffle != (i == 0) {
-			t.Errorf("plan %d: %v, %v", i, program.Shuffle, err)
+		if _, err := newPrinter(e, program).statement(root); err != nil || (program.Settings["preserve_insertion_order"] == "false") != (i == 0) {
+			t.Errorf("plan %d: %v, %v", i, program.Settings, err)
 		}
 	}
 }

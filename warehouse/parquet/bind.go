@@ -224,6 +224,10 @@ func storedType(node *schema.PrimitiveNode, t types.T) types.T {
 		}
 	case schema.IntLogicalType:
 		return integerType(logical)
+	case schema.Float16LogicalType:
+		if t.Kind != types.KindBinary {
+			return types.Float
+		}
 	}
 	switch {
 	case physical == pq.Types.Int96 && t.Kind == types.KindTimestampTZ:

@@ -10,8 +10,20 @@ import (
 
 // The Parquet library lacks the two codecs that have Hadoop's framing.
 func init() {
+	snappy, _ := compress.GetCodec(compress.Codecs.Snappy) // It has that one.
+	compress.RegisterCodec(compress.Codecs.Snappy, lenientCodec{snappy})
 	compress.RegisterCodec(compress.Codecs.Lz4, hadoopCodec{block: codec.LZ4})
 	compress.RegisterCodec(compress.Codecs.Lzo, hadoopCodec{block: codec.LZO})
+}
+
+// A lenientCodec takes no bytes for no bytes, as Java's writer has them in a page of only NULLs.
+type lenientCodec struct{ compress.Codec }
+
+func (c lenientCodec) Decode(dst, src []byte) []byte {
+	if len(src) == 0 {
+		return dst[:0]
+	}
+	return c.Codec.Decode(dst, src)
 }
 
 // A hadoopCodec only decodes.

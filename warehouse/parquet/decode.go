@@ -94,16 +94,36 @@ func decodeFloats[E float32 | float64](v *batch.Vector, rows []int32, values []E
 }
 
 func decodeBytes[E ~[]byte](v *batch.Vector, rows []int32, values []E) {
-	if v.Type.Kind != types.KindDecimal {
+	switch v.Type.Kind {
+	case types.KindDecimal:
+		for i, row := range rows {
+			d, ok := convert.Int128FromBytes(values[i])
+			setDecimal(v, row, d, ok)
+		}
+	case types.KindFloat:
+		for i, row := range rows {
+			v.Floats[row] = halfFloat(binary.LittleEndian.Uint16(values[i]))
+		}
+	default:
 		for i, row := range rows {
 			v.Strings[row] = format.Lend(values[i])
 		}
-		return
 	}
-	for i, row := range rows {
-		d, ok := convert.Int128FromBytes(values[i])
-		setDecimal(v, row, d, ok)
+}
+
+// halfFloat reads IEEE 754's binary16: a sign, five bits of exponent and ten of fraction.
+func halfFloat(bits uint16) float64 {
+	exponent, fraction := int(bits>>10&0x1F), float64(bits&0x3FF)
+	size := math.Ldexp(1<<10+fraction, exponent-25)
+	switch {
+	case exponent == 0:
+		size = math.Ldexp(fraction, -24)
+	case exponent == 0x1F && fraction == 0:
+		size = math.Inf(1)
+	case exponent == 0x1F:
+		return math.NaN()
 	}
+	return math.Copysign(size, float64(int16(bits)))
 }
 
 // evolve converts a file's values to the table's type. Unlike CAST, it gives NULL for a number that would change

@@ -1,9 +1,13 @@
 package parquet
 
 import (
+	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,6 +15,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/metadata"
 	"github.com/apache/arrow-go/v18/parquet/schema"
+	"github.com/apache/thrift/lib/go/thrift"
 
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/warehouse/format"
@@ -37,13 +42,46 @@ func readFooter(content io.ReaderAt, size int64) (*metadata.FileMetaData, error)
 	if _, err := content.ReadAt(footer, size-trailerSize-length); err != nil {
 		return nil, err
 	}
-	meta, err := metadata.NewFileMetaData(footer, nil)
+	meta, err := parseFooter(footer)
 	if err != nil {
-		return nil, errors.Join(errDamaged, err)
+		if meta, _ = parseFooter(withoutNewTypes(footer)); meta == nil {
+			return nil, err
+		}
 	}
 	meta.SetSourceFileSize(size)
 	return meta, nil
 }
+
+func parseFooter(footer []byte) (meta *metadata.FileMetaData, err error) {
+	defer catch(&err)
+	if meta, err = metadata.NewFileMetaData(footer, nil); err != nil {
+		err = fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	return meta, err
+}
+
+// withoutNewTypes drops the logical types that are newer than the Parquet library, which refuses the whole file for
+// one. The format asks that such a column be read as its physical type. It returns nil for a damaged footer.
+func withoutNewTypes(footer []byte) []byte {
+	ctx, buffer := context.Background(), &thrift.TMemoryBuffer{Buffer: bytes.NewBuffer(footer)}
+	protocol := thrift.NewTCompactProtocolConf(buffer, &thrift.TConfiguration{MaxContainerSize: int32(min(len(footer), math.MaxInt32))})
+	raw := newLike(metadata.FileMetaData{}.FileMetaData)
+	if raw.Read(ctx, protocol) != nil {
+		return nil
+	}
+	for _, element := range raw.Schema {
+		if element.LogicalType != nil && element.LogicalType.CountSetFieldsLogicalType() == 0 {
+			element.LogicalType = nil
+		}
+	}
+	if buffer.Buffer = new(bytes.Buffer); raw.Write(ctx, protocol) != nil {
+		return nil
+	}
+	return buffer.Bytes()
+}
+
+// newLike makes a value of a type whose package is internal to the library.
+func newLike[T any](*T) *T { return new(T) }
 
 // A summary is what a scan must know of a footer to plan. It is small, and comparable.
 type summary struct {

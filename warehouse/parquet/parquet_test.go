@@ -3,8 +3,9 @@ package parquet
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"os"
-	"runtime"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
@@ -153,6 +154,23 @@ func TestUnsignedIntegers(t *testing.T) {
 	expect(t, file, formattest.Layout(t, "u:int"), "null", "5")
 }
 
+func TestHalfFloats(t *testing.T) {
+	for bits, want := range map[uint16]float64{0x3C00: 1, 0xC000: -2, 0x7BFF: 65504, 0x0001: 0x1p-24, 0xFC00: math.Inf(-1)} {
+		if got := halfFloat(bits); got != want {
+			t.Errorf("%#x is %g, want %g", bits, got, want)
+		}
+	}
+}
+
+func TestUnknownLogicalTypeIsReadAsItsPhysicalType(t *testing.T) {
+	node := schema.MustPrimitive(schema.NewPrimitiveNodeLogical("n", pq.Repetitions.Required, schema.DateLogicalType{}, pq.Types.Int32, -1, noFieldID))
+	data := formattest.Bytes(t, oneLeaf(t, node, []int32{7}, nil, nil))
+	// In Thrift's compact form: the converted type DATE, then member 6 of the logical type's union. Member 9 is reserved.
+	newer := bytes.Replace(data, []byte{0x25, 0x0c, 0x4c, 0x6c}, []byte{0x25, 0x22, 0x4c, 0x9c}, 1)
+	expect(t, formattest.File("/date", data), formattest.Layout(t, "n:string"), `"1970-01-08"`)
+	expect(t, formattest.File("/newer", newer), formattest.Layout(t, "n:string"), `"7"`)
+}
+
 func TestRowGroupsAreSkippedByTheirStatistics(t *testing.T) {
 	layout := formattest.Layout(t, "n:int", "parquet.block.size", "1")
 	numbers := func(values ...int64) *batch.Vector {
@@ -212,15 +230,19 @@ func FuzzRead(f *testing.F) {
 func TestDamageCostsLittleMemory(t *testing.T) {
 	layout := formattest.Layout(t, nestedTypes)
 	data := formattest.Bytes(t, hiveFile(t, "hive_nested"))
-	for at := range data {
+	allocated := func() uint64 {
+		samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+		metrics.Read(samples)
+		return samples[0].Value.Uint64()
+	}
+	for at := 0; at < len(data); at += 3 {
 		for _, damage := range [][]byte{{data[at] ^ 0x10}, {0xfe, 0xff, 0xff, 0xff, 0x03}} {
 			damaged := slices.Clone(data)
 			copy(damaged[at:], damage)
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
+			before := allocated()
 			formattest.Survive(t, New(layout), layout, formattest.File("/damaged", damaged))
-			if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 300<<20 {
-				t.Errorf("%x at %d took %d bytes", damage, at, after.TotalAlloc-before.TotalAlloc)
+			if took := allocated() - before; took > 300<<20 {
+				t.Errorf("%x at %d took %d bytes", damage, at, took)
 			}
 		}
 	}

@@ -19,6 +19,20 @@ const maxInline = 12
 func (c *stringCell) address() uintptr           { return *(*uintptr)(unsafe.Pointer(&c.bytes[4])) }
 func (c *stringCell) setAddress(address uintptr) { *(*uintptr)(unsafe.Pointer(&c.bytes[4])) = address }
 
+// inline copies a short string by fixed moves that overlap, which costs less than a call of memmove.
+func (c *stringCell) inline(s string) {
+	from, n := unsafe.Pointer(unsafe.StringData(s)), len(s)
+	switch {
+	case n >= 4:
+		to, middle := unsafe.Pointer(&c.bytes), (n-4)/2
+		*(*[4]byte)(to) = *(*[4]byte)(from)
+		*(*[4]byte)(unsafe.Add(to, middle)) = *(*[4]byte)(unsafe.Add(from, middle))
+		*(*[4]byte)(unsafe.Add(to, n-4)) = *(*[4]byte)(unsafe.Add(from, n-4))
+	case n > 0:
+		c.bytes[0], c.bytes[n/2], c.bytes[n-1] = s[0], s[n/2], s[n-1]
+	}
+}
+
 // view returns the cell's string without copying it.
 func (c *stringCell) view() string {
 	if c.length <= maxInline {

@@ -15,8 +15,8 @@ import (
 type Program struct {
 	// Report, unless nil, is given the profile of the statement once it has run to its end.
 	Report func(Profile)
-	// Shuffle frees the statement to give its rows in any order that its ORDER BY allows.
-	Shuffle bool
+	// Settings are those that Set has changed.
+	Settings map[string]string
 
 	firstHandle int64
 	callees     []any // *boundKernel or *boundTable
@@ -38,15 +38,12 @@ var (
 // NewProgram returns a program to run once.
 func NewProgram() *Program { return &Program{firstHandle: programCount.Add(1) << calleeBits} }
 
-// settings returns the statements that ready a connection for the program.
-func (p *Program) settings() (script string) {
-	if p.Report != nil {
-		script += "SET enable_profiling = 'no_output'; SET profiling_coverage = 'ALL';"
+// Set gives one of DuckDB's settings a value, written as SQL, for this statement alone.
+func (p *Program) Set(name, value string) {
+	if p.Settings == nil {
+		p.Settings = map[string]string{}
 	}
-	if p.Shuffle {
-		script += "SET SESSION preserve_insertion_order = false;"
-	}
-	return script
+	p.Settings[name] = value
 }
 
 // Context returns the context of the running statement.

@@ -66,8 +66,10 @@ func (r *Result) prepare(sql string) error {
 	if err := r.db.registerFunctions(r.conn, r.program); err != nil {
 		return err
 	}
-	if err := runScript(r.conn, r.program.settings()); err != nil {
-		return err
+	for name, value := range r.program.Settings {
+		if err := runScript(r.conn, "SET SESSION "+name+" = "+value); err != nil {
+			return err
+		}
 	}
 	if duck.Prepare(r.conn, sql, &r.prepared) != duck.StateSuccess {
 		return r.db.explain(r.program, duck.PrepareError(r.prepared))
@@ -182,7 +184,7 @@ func (r *Result) finish(err error) {
 	duck.DestroyDataChunk(&r.chunk)
 	duck.DestroyResult(&r.stream)
 	duck.DestroyPrepare(&r.prepared)
-	if complete && r.program.settings() == "" {
+	if complete && len(r.program.Settings) == 0 {
 		r.db.release(conn)
 	} else {
 		// An abandoned stream keeps its tasks and memory for as long as its connection lives, and settings last too.

@@ -96,7 +96,7 @@ func (w *vectorWriter) writeStrings(to duck.Vector, values []string) {
 		cell := &out[row]
 		*cell = stringCell{length: uint32(len(s))}
 		if len(s) <= maxInline {
-			copy(cell.bytes[:], s)
+			cell.inline(s)
 			continue
 		}
 		if len(w.text) > maxTextRun {
