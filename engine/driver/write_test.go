@@ -132,12 +132,13 @@ func TestLimitsOnPartitionsAndFiles(t *testing.T) {
 // With little memory, the rows of most partitions wait on disk, and each partition still gets one file.
 func TestManyPartitionsInLittleMemory(t *testing.T) {
 	s := open(t, "skep.write.memory=2Mb", "hive.exec.max.dynamic.partitions.pernode=1000")
-	s.do(createThousand, "create table t (n int, a array<string>, m map<int,struct<d:decimal(9,2)>>) partitioned by (p int) stored as orc",
-		"create view v as select a.n * 1000 + b.n n, array(cast(a.n as string), null) a, if(b.n % 7 = 0, null, map(b.n, named_struct('d', cast(a.n as decimal(9,2))))) m, b.n % 200 p "+
+	s.do(createThousand, "create table t (n int, f double, b boolean, ts timestamp, a array<string>, m map<int,struct<d:decimal(9,2)>>) partitioned by (p int) stored as orc",
+		"create view v as select a.n * 1000 + b.n n, -a.n / 7 f, a.n < b.n b, cast(concat('1969-01-01 00:00:07.', a.n) as timestamp) ts, "+
+			"array(cast(a.n as string), null) a, if(b.n % 7 = 0, null, map(b.n, named_struct('d', cast(a.n as decimal(9,2))))) m, b.n % 200 p "+
 			"from thousand a, thousand b where a.n < 60",
 		"insert into t select * from v")
 	s.expect("select count(*), count(distinct input__file__name) from t", "60000,200")
-	const digest = "select sum(hash(n, a[0], a[1], size(m), m[n % 1000].d, p)) from "
+	const digest = "select sum(hash(n, f, b, ts, a[0], a[1], size(m), m[n % 1000].d, p)) from "
 	s.expect(digest+"t", s.do(digest+"v"))
 }
 

@@ -102,7 +102,7 @@ func (l *lanes) take(p piece) (err error) {
 	defer hiveerr.Recover(&err)
 	d := p.destination
 	for _, extent := range p.spilled {
-		rows, err := l.spill.read(extent)
+		rows, err := l.spill.read(extent, l.columns)
 		if err == nil {
 			err = l.add(d, rows, extent.rawSize)
 		}

@@ -44,6 +44,10 @@ type router struct {
 	heldLimit    int64
 	mayStripe    bool
 
+	// mixed gathers batches once there are many destinations, so that each is given more than a row at a time.
+	mixed     *batch.Batch
+	mixedSize int64
+
 	// Scratch space for one batch.
 	touched []*destination
 	key     []byte
@@ -91,7 +95,10 @@ func (r *router) run() (err error) {
 	defer hiveerr.Recover(&err)
 	rows, err := r.write.session.Engine.Run(r.ctx, r.target.input)
 	if err == nil {
-		err = task.Drain(rows, r.route)
+		err = task.Drain(rows, r.take)
+	}
+	if err == nil && r.mixed != nil {
+		err = r.route(r.mixed)
 	}
 	// Streams end first, which frees their memory for the others.
 	for _, streaming := range []bool{true, false} {
@@ -103,6 +110,31 @@ func (r *router) run() (err error) {
 	}
 	return err
 }
+
+func (r *router) take(b *batch.Batch) error {
+	if len(r.destinations) <= maxStreams {
+		return r.route(b)
+	}
+	if r.mixed == nil {
+		r.mixed = &batch.Batch{}
+		for _, column := range b.Columns {
+			r.mixed.Columns = append(r.mixed.Columns, batch.NewVector(column.Type, 0))
+		}
+	}
+	if r.mixedSize += appendRows(r.mixed, b, everyRow[:b.Len]); r.mixedSize < r.heldLimit/2 && r.mixed.Len < 128*len(r.destinations) {
+		return nil
+	}
+	defer r.mixed.Reset(0)
+	r.mixedSize = 0
+	return r.route(r.mixed)
+}
+
+var everyRow = func() (rows [batch.MaxRows]int32) {
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}()
 
 func (r *router) route(b *batch.Batch) (err error) {
 	keys := b.Columns[len(r.target.columns):]
