@@ -88,9 +88,6 @@ func (c *Catalog) checkAlteration(ctx context.Context, old, t *metastore.Table) 
 	if t.Type == metastore.View {
 		return nil
 	}
-	if err := c.checkStrictlyManaged(t); err != nil {
-		return err
-	}
 	if !slices.Equal(metastore.ColumnNames(old.PartitionKeys), metastore.ColumnNames(t.PartitionKeys)) {
 		return refuse(ErrInvalid, hiveerr.AlterRefused, "partition keys can not be changed.")
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
-	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse/acid"
 	"github.com/skepdb/skep/warehouse/formats"
 )
@@ -44,27 +43,6 @@ func normalizeTransactional(t *metastore.Table) error {
 		return invalid("Table %s cannot support full ACID functionality since it is sorted.", t.QualifiedName())
 	case t.IsUpdatable() && t.Storage.Buckets > acid.MaxBucket+1:
 		return invalid("Table %s cannot be transactional with more than %d buckets", t.QualifiedName(), acid.MaxBucket+1)
-	}
-	return nil
-}
-
-// checkOwnership refuses a new table of a kind that its database or the settings forbid.
-func (c *Catalog) checkOwnership(d *metastore.Database, t *metastore.Table) error {
-	if t.IsTransactional() && strings.EqualFold(d.Parameters["EXTERNAL_TABLES_ONLY"], "true") {
-		return invalid("Creation of ACID table is not allowed when the property 'EXTERNAL_TABLES_ONLY'='TRUE' is set on the database.")
-	}
-	return c.checkStrictlyManaged(t)
-}
-
-func (c *Catalog) checkStrictlyManaged(t *metastore.Table) error {
-	const failed = "Table %s failed strict managed table checks due to the following reason: %s"
-	switch {
-	case t.Type != metastore.ManagedTable || t.Temporary:
-	case !settings.StrictManagedTables.Get(c.settings) && !settings.MetastoreStrictManagedTables.Get(c.settings):
-	case !t.IsTransactional():
-		return invalid(failed, t.QualifiedName(), "Table is marked as a managed table but is not transactional.")
-	case t.Storage.SerDe == formats.AvroSerDe && t.Parameters["avro.schema.url"] != "":
-		return invalid(failed, t.QualifiedName(), "Managed Avro table has externally defined schema.")
 	}
 	return nil
 }

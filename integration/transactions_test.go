@@ -214,8 +214,9 @@ func TestHiveReadsWhatSkepUpdated(t *testing.T) {
 				"when matched then update set name = 'five' when not matched then insert values (s.id, 'new', 0)",
 			last, "delete from "+name+" where id between 10 and 20")
 		hive.query(t, create(name), "msck repair table "+name)
-		time.Sleep(2 * time.Second) // Hive takes the transaction IDs that it has just skipped to be open.
 		read := "select row__id, * from " + name
+		hive.query(t, read) // Hive takes the IDs that it has skipped to be open until a later transaction is a second old.
+		time.Sleep(2 * time.Second)
 		if got, want := hive.query(t, read), skep.query(t, read); len(want) != 89 || !slices.Equal(got, want) {
 			t.Errorf("%s has %d rows, and as Hive reads it: %s", name, len(want), firstDifference(got, want))
 		}

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/skepdb/skep/warehouse"
 )
@@ -16,13 +15,7 @@ const afterAll = "\xff"
 
 // PartitionNames lists in order the names that begin with a prefix.
 func (s *Store) PartitionNames(ctx context.Context, t *Table, prefix string) ([]string, error) {
-	// One row is several times as fast to fetch as a row for each name. Newlines in names are escaped.
-	names, err := first(query(ctx, s, scanValue[sql.NullString], `SELECT group_concat(name, char(10)) FROM
-		(SELECT name FROM partitions WHERE table_id = ? AND name >= ? AND name < ? ORDER BY name)`, t.ID, prefix, prefix+afterAll))
-	if !names.Valid {
-		return nil, err
-	}
-	return strings.Split(names.String, "\n"), nil
+	return s.PartitionNamesBetween(ctx, t, prefix, prefix+afterAll)
 }
 
 // ExistingPartitions returns in order those of the names that the table has.

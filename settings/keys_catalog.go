@@ -7,8 +7,6 @@ var (
 	GatherStatistics    = flag("hive.stats.autogather", true, "Record the number of rows that each write leaves.")
 	MetadataTransformer = text("metastore.metadata.transformer.class", "org.apache.hadoop.hive.metastore.MetastoreDefaultTransformer",
 		"Unless empty, a table that is not transactional is created as an external one that owns its files.")
-	StrictManagedTables          = flag("hive.strict.managed.tables", false, "Refuse a managed table that is not transactional.")
-	MetastoreStrictManagedTables = flag("metastore.strict.managed.tables", false, "Another name of hive.strict.managed.tables.")
 )
 
 // Settings of LOAD DATA and MSCK.

@@ -58,9 +58,6 @@ func (f *folderSearch) walk(ctx context.Context, path, location string, values [
 		return err
 	}
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return warehouse.Hidden(e.Name()) })
-	if len(entries) == 0 && len(values) > 0 {
-		return f.stray("MSCK is missing partition columns under %s", location)
-	}
 	for _, entry := range entries {
 		if err := f.visit(ctx, filepath.Join(path, entry.Name()), location+"/"+entry.Name(), entry.Type(), values); err != nil {
 			return err
