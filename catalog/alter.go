@@ -39,6 +39,9 @@ func (c *Catalog) AlterTable(ctx context.Context, database, name string, options
 		if err := ch.convert(ctx, old, t); err != nil {
 			return err
 		}
+		if err := c.checkPolicies(&metastore.Database{}, t); err != nil {
+			return err
+		}
 		moved, err := ch.relocate(ctx, old, t)
 		if err != nil {
 			return err
@@ -189,8 +192,10 @@ func (ch *change) followParent(ctx context.Context, old, t *metastore.Table) err
 		if !refersTo(k, old) {
 			return true
 		}
-		k.ParentDatabase, k.ParentTable, k.ParentColumns = t.Database, t.Name, keys[k.ParentKey]
-		return k.ParentColumns != nil
+		if k.ParentDatabase, k.ParentTable = t.Database, t.Name; keys[k.ParentKey] != nil { // As in Hive, it outlives the key.
+			k.ParentColumns = keys[k.ParentKey]
+		}
+		return true
 	}, t)
 }
 

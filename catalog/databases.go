@@ -129,7 +129,7 @@ func (c *Catalog) DropDatabase(ctx context.Context, name string, options DropOpt
 			return err
 		case d.Name == DefaultDatabase:
 			return invalid("Can not drop default database in catalog hive")
-		case len(tables) > 0 && !options.Cascade:
+		case !options.Cascade && slices.ContainsFunc(tables, func(t *metastore.Table) bool { return !t.Temporary }):
 			return invalid("Database %s is not empty. One or more tables exist.", d.Name)
 		case len(functions) > 0 && !options.Cascade:
 			return invalid("Database %s is not empty. One or more functions exist.", d.Name)

@@ -16,7 +16,7 @@ import (
 func (c *Catalog) RenamePartition(ctx context.Context, t *metastore.Table, from, to []string) error {
 	return c.applyTo(ctx, t, func(ch *change, t *metastore.Table) error {
 		old, err := c.Partition(ctx, t, from)
-		if err = cmp.Or(err, checkValues(t, to)); err != nil {
+		if err = cmp.Or(err, checkValues(t, to), c.checkWhitelist(to)); err != nil {
 			return err
 		}
 		p := old.WithOwnParameters()

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -97,7 +98,7 @@ func partitionNames(partitions []*metastore.Partition) []string {
 
 // newPartition returns a partition as it will be stored. Its storage and location default to the table's.
 func (c *Catalog) newPartition(t *metastore.Table, template *metastore.Partition) (*metastore.Partition, error) {
-	if err := checkValues(t, template.Values); err != nil {
+	if err := cmp.Or(checkValues(t, template.Values), c.checkWhitelist(template.Values)); err != nil {
 		return nil, err
 	}
 	p := template.WithOwnParameters()
@@ -110,7 +111,11 @@ func (c *Catalog) newPartition(t *metastore.Table, template *metastore.Partition
 	if t.Type == metastore.View {
 		return nil, invalid("Cannot specify location for a view partition")
 	}
-	path, err := c.warehouse.Resolve(p.Location)
+	resolve := c.warehouse.Resolve
+	if t.Temporary && warehouse.Within(filepath.Clean(p.Location), t.Location) {
+		resolve = c.warehouse.ResolveStored
+	}
+	path, err := resolve(p.Location)
 	p.Location = warehouse.URI(path)
 	return p, err
 }

@@ -129,6 +129,9 @@ func (c *Catalog) prepareTable(ctx context.Context, table *metastore.Table, fill
 		return nil, err
 	}
 	c.translate(t)
+	if err := c.checkPolicies(d, t); err != nil {
+		return nil, err
+	}
 	var path string
 	switch {
 	case t.Type == metastore.View:
