@@ -96,6 +96,8 @@ type Binding struct {
 	DuckDB string
 	// Kernel computes the call when DuckDB is empty.
 	Kernel Kernel
+	// MayKeepState marks a user's Kernel, whose answer for a row may depend on the rows before it.
+	MayKeepState bool
 	// Stream computes a table function that must see all its rows in order. It gives one column, of Result.
 	Stream Stream
 	// Value is the answer, one row, when Bind can already give it.

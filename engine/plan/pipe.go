@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"context"
 	"slices"
 
+	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/function"
 )
 
@@ -34,3 +36,35 @@ func (n *Pipe) Feed() Node {
 	feed.Assignments = append(feed.Assignments, n.Args...)
 	return feed
 }
+
+// orderCalls makes sorted rows reach the calls that may keep state between rows in their order, on one thread and once.
+// An engine is otherwise free to sort after it has computed them.
+func orderCalls(node Node) {
+	inputs := Inputs(node)
+	if len(inputs) != 1 || !isSorted(*inputs[0]) {
+		return
+	}
+	found := false
+	for _, expr := range Exprs(node) {
+		Visit(*expr, func(e Expr) {
+			if call, ok := e.(*Call); ok && call.MayKeepState {
+				call.Volatile, found = true, true
+			}
+		})
+	}
+	if found {
+		*inputs[0] = &Pipe{Name: "keep the order", Input: *inputs[0], Carries: true, Stream: passOn}
+	}
+}
+
+func isSorted(node Node) bool {
+	switch node.(type) {
+	case *Sort:
+		return true
+	case *Project, *Filter, *Limit:
+		return isSorted(*Inputs(node)[0])
+	}
+	return false
+}
+
+func passOn(_ context.Context, rows batch.Reader, _ int) (batch.Reader, error) { return rows, nil }

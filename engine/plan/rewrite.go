@@ -9,6 +9,7 @@ func Rewrite(roots ...*Node) {
 	nodes := make([]Node, len(roots))
 	for i, root := range roots {
 		nodes[i] = *root
+		Walk(orderCalls, *root)
 	}
 	// Each shared subplan comes before those that it reads, so all its readers are known when its turn comes.
 	var shared []*Shared

@@ -80,7 +80,7 @@ func (c *call) bind(kind function.Kind, request *function.Call) (function.Bindin
 	case function.Aggregate:
 		return c.aggregate(request.Args), nil
 	default:
-		return function.Binding{Result: c.result, Kernel: c.kernel}, nil
+		return function.Binding{Result: c.result, Kernel: c.kernel, MayKeepState: true}, nil
 	}
 }
 
