@@ -69,10 +69,11 @@ func (b *builder) name(name *syntax.Name, s scope) plan.Expr {
 		return aliased
 	}
 	if g := s.grouping; name.Name == "grouping__id" && g != nil && g.explicit {
-		if g.id == nil {
+		if g.id != nil {
+			return g.id
+		} else if s.columns.find("", name.Ident) == nil {
 			fail(hiveerr.NotInGroupBy.At(name.Pos, name.Raw))
 		}
-		return g.id
 	}
 	found := s.columns.find("", name.Ident)
 	if found == nil {

@@ -51,10 +51,11 @@ func (b *builder) using(join *syntax.Join, left, right []binding) (plan.Expr, []
 	for _, name := range join.Using {
 		var pair [2]binding
 		for i, side := range sides {
-			found := side.find("", name)
-			if found == nil {
+			at := slices.IndexFunc(side.names, func(n binding) bool { return n.name == name.Name && n.visibility != qualifiedOnly })
+			if at < 0 {
 				fail(unknownName(name, side.star("")))
 			}
+			found := &side.names[at]
 			pair[i] = *found
 			if found.visibility == merged {
 				found.table = ""

@@ -20,7 +20,6 @@ func (b *builder) lateralView(input relation, view *syntax.LateralView, outer sc
 	node := b.unnest(input.node, rows, view.Columns)
 	node.Outer = view.Outer
 	added := bindingsOf(view.Alias.Name, node.Output)
-	requireNewAliases(input.names, added, view.Alias)
 	b.expansion.quote(view.Alias)
 	return relation{node, slices.Concat(input.names, added)}
 }
