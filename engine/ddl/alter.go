@@ -106,7 +106,7 @@ func (a alteration) revisionFor(ctx context.Context, action syntax.Alteration) (
 	case *syntax.SetRewrite:
 		return a.setRewrite(ctx, action)
 	case *syntax.AddColumns:
-		return a.addColumns(action), nil
+		return a.addColumns(action), checkDeclared(action.Columns)
 	case *syntax.ChangeColumn:
 		return a.changeColumn(ctx, action)
 	case *syntax.UpdateColumns:

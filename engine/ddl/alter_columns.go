@@ -84,7 +84,7 @@ func (a alteration) changeColumn(ctx context.Context, action *syntax.ChangeColum
 		err := a.reviseColumn(t, action)
 		t.Constraints = append(t.Constraints, added...)
 		return err
-	}}, nil
+	}}, checkDeclared([]syntax.ColumnDef{action.New})
 }
 
 func (a alteration) reviseColumn(t *metastore.Table, action *syntax.ChangeColumn) error {

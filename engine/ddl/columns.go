@@ -33,13 +33,21 @@ func columnIndex(columns []metastore.Column, name syntax.Ident) (int, error) {
 // virtualColumns are the names by which a query reads what is not in a table's rows.
 var virtualColumns = []string{"input__file__name", "block__offset__inside__file", "row__id", "row__is__deleted", "raw__data__size", "grouping__id"}
 
-// checkColumns refuses a name that is reserved or is given twice.
+// checkDeclared refuses a column whose name is reserved. Only one that a query names may have it.
+func checkDeclared(definitions []syntax.ColumnDef) error {
+	for _, d := range definitions {
+		if slices.Contains(virtualColumns, d.Name.Name) {
+			return hiveerr.InvalidColumnName.New("%s", d.Name.Name)
+		}
+	}
+	return nil
+}
+
+// checkColumns refuses a name that is given twice.
 func checkColumns(columns, keys []metastore.Column) error {
 	seen := map[string]bool{}
 	for i, c := range slices.Concat(columns, keys) {
 		switch {
-		case slices.Contains(virtualColumns, c.Name):
-			return hiveerr.InvalidColumnName.New("%s", c.Name)
 		case seen[c.Name] && i >= len(columns) && slices.Contains(metastore.ColumnNames(columns), c.Name):
 			return hiveerr.ColumnInPartitioning.New("")
 		case seen[c.Name]:

@@ -93,7 +93,7 @@ func (c compiler) checkDefault(ctx context.Context, t *metastore.Table, k syntax
 	if err != nil {
 		return err
 	}
-	if !value.Type.Equal(want) && !value.Type.IsVoid() {
+	if !value.Type.Equal(want) {
 		return hiveerr.InvalidConstraint.New(
 			"Invalid type: %s for default value: %s. Please make sure that the type is compatible with column type: %s", value.Type, k.Text, want)
 	}

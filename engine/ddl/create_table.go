@@ -35,8 +35,6 @@ func (c compiler) createTable(ctx context.Context, s *syntax.CreateTable) (*task
 	}
 	if old != nil && (old.Temporary || !t.Temporary) && s.IfNotExists {
 		return nothing(operation), nil
-	} else if old != nil && old.Temporary == t.Temporary && s.Query != nil {
-		return nil, hiveerr.TableExists.New("%s", t.QualifiedName())
 	}
 	if s.Location != nil && t.Location == "" {
 		return nil, hiveerr.Semantic("The location of a table cannot be empty")
@@ -93,7 +91,7 @@ func (c compiler) defineColumns(ctx context.Context, s *syntax.CreateTable, t *m
 		t.Storage.Columns, err = c.columnsOfFile(s.LikeFile)
 		return paths(s.LikeFile.Path), err
 	case s.Like == nil:
-		return nil, nil
+		return nil, checkDeclared(slices.Concat(s.Columns, s.PartitionBy))
 	}
 	model, err := c.NamedTable(ctx, *s.Like)
 	if err != nil {

@@ -70,6 +70,12 @@ func (a alteration) addPartitions(ctx context.Context, action *syntax.AddPartiti
 		if err != nil {
 			return nil, err
 		}
+		if t.Type == metastore.View { // Its partition must be one that can be read.
+			from, _ := rowsOf(t, values)
+			if _, err := a.query(ctx, "SELECT *"+from); err != nil {
+				return nil, err
+			}
+		}
 		location := orEmpty(given.Location)
 		if given.Location != nil && t.Type == metastore.View {
 			return nil, hiveerr.Semantic("LOCATION clause illegal for view partition")

@@ -90,20 +90,19 @@ func (a alteration) updateBasicStatistics(action *syntax.UpdateStatistics) (revi
 }
 
 func (a alteration) updateColumnStatistics(ctx context.Context, action *syntax.UpdateStatistics) (*task.Statement, error) {
-	t := a.table
-	p, err := a.part(ctx)
-	if err != nil {
-		return nil, err
+	t, p, operation := a.table, a.table.AsPartition(), "ALTERTABLE_UPDATETABLESTATS"
+	if a.clause != nil {
+		var err error
+		if p, err = a.NamedPartition(ctx, t, a.clause); err != nil {
+			return nil, err
+		}
+		operation = "ALTERTABLE_UPDATEPARTSTATS"
 	}
 	at, err := columnIndex(t.Storage.Columns, action.Column)
 	if err != nil {
 		return nil, err
 	}
 	column := t.Storage.Columns[at]
-	operation := "ALTERTABLE_UPDATETABLESTATS"
-	if p.Name != "" {
-		operation = "ALTERTABLE_UPDATEPARTSTATS"
-	}
 	return task.Do(operation, "Set the statistics of "+column.Name, func(ctx context.Context) error {
 		known, err := a.Catalog.ColumnStatistics(ctx, t, p.Name)
 		if err != nil {

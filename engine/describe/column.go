@@ -66,12 +66,12 @@ func follow(columns []metastore.Column, path []syntax.Ident) ([]metastore.Column
 			return nil, hiveerr.Semantic("cannot find field %s in %s", step.Name, t)
 		}
 	}
-	found := []metastore.Column{{Name: path[len(path)-1].Raw, Type: t.String()}}
-	if t.Kind == types.KindStruct {
-		found = task.Columns(t.Fields)
+	if fields = t.Fields; t.Kind != types.KindStruct {
+		fields = []types.Field{{Name: path[len(path)-1].Raw, Type: t}}
 	}
-	for i := range found {
-		found[i].Comment = fromDeserializer
+	found := make([]metastore.Column, len(fields))
+	for i, f := range fields {
+		found[i] = metastore.Column{Name: f.Name, Type: f.Type.String(), Comment: fromDeserializer}
 	}
 	return found, nil
 }

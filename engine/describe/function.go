@@ -14,7 +14,7 @@ import (
 
 func (c compiler) showFunctions(s *syntax.ShowFunctions) *task.Statement {
 	return show("SHOWFUNCTIONS", "Show functions", []string{"tab_name"}, func(ctx context.Context, r report) error {
-		names := slices.Concat(function.Names(), c.Macros)
+		names := slices.Concat(function.Names(), c.Macros, c.Host.TemporaryFunctions())
 		permanent, err := c.Catalog.Functions(ctx, "")
 		for _, f := range permanent {
 			names = append(names, f.Database+"."+f.Name)
@@ -48,6 +48,9 @@ func (c compiler) helpOf(ctx context.Context, name string) (help, details string
 	if slices.Contains(c.Macros, name) {
 		return "", "Function type:TEMPORARY", nil
 	}
+	if slices.Contains(c.Host.TemporaryFunctions(), name) {
+		return c.classHelp("", name), "Function type:TEMPORARY", nil
+	}
 	if f := function.Lookup(name); f != nil {
 		synonyms := slices.DeleteFunc(append([]string{f.Name}, f.Aliases...), func(other string) bool { return other == name })
 		slices.Sort(synonyms)
@@ -65,5 +68,13 @@ func (c compiler) helpOf(ctx context.Context, name string) (help, details string
 	for _, resource := range f.Resources {
 		details += "\nResource:" + resource.URI
 	}
-	return "", details, nil
+	return c.classHelp(database, bare), details, nil
+}
+
+// classHelp is empty for a class that has no help or cannot be loaded, which must not hide the function's details.
+func (c compiler) classHelp(database, name string) string {
+	if f, _ := c.Host.Function(database, name); f != nil {
+		return f.Doc
+	}
+	return ""
 }
