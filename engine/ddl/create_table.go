@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
-	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/formats"
 )
 
@@ -180,7 +178,7 @@ func (c compiler) setOwnership(s *syntax.CreateTable, t *metastore.Table) error 
 		}
 	} else if !stated {
 		insertOnly := s.Transactional || c.enabled(settings.CreateAsInsertOnly) && !t.Temporary
-		full := s.Transactional || s.Managed && !insertOnly || c.enabled(settings.CreateAsACID) && !t.Temporary
+		full := s.Transactional || s.Managed && !insertOnly || c.createsACID() && !t.Temporary
 		if full && allowsUpdates(t.Storage) {
 			t.Parameters[metastore.Transactional], t.Parameters[metastore.TransactionalProperties] = "true", "default"
 		} else if insertOnly || s.Managed {
@@ -190,79 +188,10 @@ func (c compiler) setOwnership(s *syntax.CreateTable, t *metastore.Table) error 
 	return nil
 }
 
+func (c compiler) createsACID() bool {
+	return c.enabled(settings.CreateAsACID) || c.enabled(settings.OldCreateAsACID)
+}
+
 func allowsUpdates(storage *metastore.Storage) bool {
 	return storage.InputFormat == formats.ORCInput && storage.OutputFormat == formats.ORCOutput && len(storage.SortColumns) == 0
-}
-
-func (c compiler) createTableAs(ctx context.Context, s *syntax.CreateTable, t *metastore.Table) (*task.Statement, error) {
-	var keys []syntax.Ident
-	for _, key := range s.PartitionBy {
-		if keys = append(keys, key.Name); !key.Type.IsVoid() {
-			return nil, hiveerr.QueryWithPartitioning.New("by columns with types: name columns of the query instead")
-		}
-	}
-	switch {
-	case len(s.Columns) > 0:
-		return nil, hiveerr.QueryWithColumns.New("")
-	case s.Buckets != nil:
-		return nil, hiveerr.QueryWithPartitioning.New("into buckets")
-	case s.External && !c.enabled(settings.ExternalFromQuery):
-		return nil, hiveerr.QueryIntoExternal.New("")
-	}
-	query, err := c.Analyzer.Query(ctx, s.Query)
-	if err != nil {
-		return nil, err
-	}
-	if err := shapeLike(t, query, keys); err != nil {
-		return nil, err
-	}
-	if err := c.completeTable(ctx, s, t); err != nil {
-		return nil, err
-	}
-	if n := len(t.Storage.Columns) + len(t.PartitionKeys); n != len(query.Fields) {
-		return nil, hiveerr.Semantic("The schema of %s has %d columns, but the query has %d", t.QualifiedName(), n, len(query.Fields))
-	}
-	return c.createAs(ctx, t, query)
-}
-
-func (c compiler) createAs(ctx context.Context, t *metastore.Table, query *plan.Query) (*task.Statement, error) {
-	statement, err := c.CreateAs(ctx, t, query)
-	if err != nil {
-		return nil, err
-	}
-	return creating(t, statement), nil
-}
-
-// shapeLike gives a table the columns of a query, and moves those that are its partition keys to the query's end.
-func shapeLike(t *metastore.Table, query *plan.Query, keys []syntax.Ident) error {
-	columns := task.Columns(query.Fields)
-	if err := checkColumns(columns, nil); err != nil {
-		return err
-	}
-	var order []int
-	for i, f := range query.Fields {
-		if f.Type.Contains(types.KindVoid) {
-			return hiveerr.VoidColumn.New(" %s", f.Name)
-		}
-		if !slices.Contains(names(keys), columns[i].Name) {
-			order, t.Storage.Columns = append(order, i), append(t.Storage.Columns, columns[i])
-		}
-	}
-	for _, key := range keys {
-		at, err := columnIndex(columns, key)
-		if err != nil {
-			return hiveerr.Semantic("Table declaration contains partition columns that are not present in query result schema: %s", key.Name)
-		}
-		order, t.PartitionKeys = append(order, at), append(t.PartitionKeys, columns[at])
-	}
-	if slices.IsSorted(order) {
-		return checkShape(t)
-	}
-	project, inputs, fields := &plan.Project{Input: query.Root}, query.Root.Columns(), query.Fields
-	query.Root, query.Fields = project, nil
-	for _, at := range order {
-		project.Assignments = append(project.Assignments, plan.Assignment{Column: inputs[at], Expr: inputs[at]})
-		query.Fields = append(query.Fields, fields[at])
-	}
-	return checkShape(t)
 }

@@ -37,12 +37,20 @@ func (c compiler) columnsOfFile(like *syntax.LikeFile) ([]metastore.Column, erro
 		if err != nil {
 			return nil, err
 		}
-		return task.Columns(tail.Type().Fields), nil
+		return inferred(tail.Type().Fields, "Orc"), nil
 	}
 	bytes := types.Binary
 	if settings.ParquetBinaryAs.Get(c.Settings) == "string" {
 		bytes = types.String
 	}
 	fields, err := parquet.InferColumns(files[0], bytes)
-	return task.Columns(fields), err
+	return inferred(fields, "Parquet"), err
+}
+
+func inferred(fields []types.Field, format string) []metastore.Column {
+	columns := task.Columns(fields)
+	for i := range columns {
+		columns[i].Comment = "Inferred from " + format + " file."
+	}
+	return columns
 }

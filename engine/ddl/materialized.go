@@ -21,8 +21,6 @@ func (c compiler) createMaterializedView(ctx context.Context, s *syntax.CreateVi
 		return nil, err
 	case old != nil && s.IfNotExists:
 		return nothing(operation), nil
-	case old != nil:
-		return nil, hiveerr.TableExists.New("%s", old.QualifiedName())
 	}
 	v, err := c.newTable(ctx, s.Name, s.Comment, s.Properties)
 	if err != nil {

@@ -3,6 +3,7 @@ package ddl
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -42,11 +43,13 @@ func (c compiler) createView(ctx context.Context, s *syntax.CreateView) (*task.S
 		return nil, err
 	case old != nil && s.OrReplace:
 		return c.replaceView(ctx, operation, old, v, query)
-	case old != nil && !s.IfNotExists:
-		return nil, hiveerr.TableExists.New("%s", v.QualifiedName())
 	}
 	return creating(v, task.Do(operation, "Create view "+v.QualifiedName(), func(ctx context.Context) error {
-		return unlessExists(s.IfNotExists, c.Catalog.CreateTable(ctx, v))
+		err := unlessExists(s.IfNotExists, c.Catalog.CreateTable(ctx, v))
+		if errors.Is(err, catalog.ErrExists) {
+			return hiveerr.TableExists.New("%s", v.QualifiedName())
+		}
+		return err
 	})).Reading(readsOf(query)...), nil
 }
 
