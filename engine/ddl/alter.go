@@ -27,6 +27,8 @@ type revision struct {
 	operation string // Hive's name for it, after ALTERTABLE_ or the like
 	// partial lets the PARTITION clause match many partitions.
 	partial, cascade bool
+	// unstamped leaves out the properties that say who last modified the table.
+	unstamped bool
 	// apply changes a copy of the table. For a partition, that copy has the partition's storage, parameters and location.
 	apply func(*metastore.Table) error
 	// writes are what the revision changes beside its target.
@@ -145,7 +147,9 @@ func (a alteration) reviseTable(r revision) (*task.Statement, error) {
 	}
 	return task.Do(a.operation(r.operation), "Alter "+t.QualifiedName(), func(ctx context.Context) error {
 		return a.Catalog.AlterTable(ctx, t.Database, t.Name, catalog.AlterOptions{Cascade: r.cascade}, func(t *metastore.Table) error {
-			a.stamp(t.Parameters)
+			if !r.unstamped {
+				a.stamp(t.Parameters)
+			}
 			return r.apply(t)
 		})
 	}).Writing(task.Table(t)).Writing(r.writes...), nil
@@ -232,14 +236,14 @@ func (a alteration) followSchema(t *metastore.Table) error {
 
 func (a alteration) addConstraint(ctx context.Context, k syntax.Constraint) (revision, error) {
 	added, err := a.constraintsOf(ctx, a.table, []syntax.Constraint{k})
-	return revision{operation: "ADDCONSTRAINT", apply: func(t *metastore.Table) error {
+	return revision{operation: "ADDCONSTRAINT", unstamped: true, apply: func(t *metastore.Table) error {
 		t.Constraints = append(t.Constraints, added...)
 		return nil
 	}}, err
 }
 
 func dropConstraint(name string) revision {
-	return revision{operation: "DROPCONSTRAINT", apply: func(t *metastore.Table) error {
+	return revision{operation: "DROPCONSTRAINT", unstamped: true, apply: func(t *metastore.Table) error {
 		at := slices.IndexFunc(t.Constraints, func(k metastore.Constraint) bool { return k.Name == name })
 		if at < 0 {
 			return hiveerr.CatalogRefused.New("The constraint: %s does not exist for the associated table: %s", name, t.QualifiedName())

@@ -152,7 +152,7 @@ func (a alteration) changePartitionColumn(ctx context.Context, key syntax.Column
 			return revision{}, hiveerr.Semantic("The value of %s in partition %s cannot be converted to %s", key.Name.Name, name, key.Type)
 		}
 	}
-	return revision{operation: "PARTCOLTYPE", apply: func(t *metastore.Table) error {
+	return revision{operation: "PARTCOLTYPE", unstamped: true, apply: func(t *metastore.Table) error {
 		t.PartitionKeys[at] = columnOf(key)
 		return nil
 	}}, nil

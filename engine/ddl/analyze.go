@@ -114,7 +114,7 @@ func (a *analysis) text() string {
 			items = append(items, strings.ReplaceAll(m.aggregate, "$", syntax.QuoteName(column.Name)))
 		}
 	}
-	from, _ := rowsOf(a.table, a.spec)
+	from := rowsOf(a.table, a.spec)
 	if len(keys) > 0 {
 		from += " GROUP BY " + strings.Join(keys, ", ")
 	}

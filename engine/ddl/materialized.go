@@ -90,7 +90,7 @@ func checkRewritable(enabled bool, sources []*metastore.Table) error {
 }
 
 func (a alteration) setRewrite(ctx context.Context, action *syntax.SetRewrite) (revision, error) {
-	r := revision{operation: "ALTER_MATERIALIZED_VIEW_REWRITE", apply: func(t *metastore.Table) error {
+	r := revision{operation: "ALTER_MATERIALIZED_VIEW_REWRITE", unstamped: true, apply: func(t *metastore.Table) error {
 		t.RewriteEnabled = action.Enable
 		return nil
 	}}

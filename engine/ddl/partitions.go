@@ -71,8 +71,7 @@ func (a alteration) addPartitions(ctx context.Context, action *syntax.AddPartiti
 			return nil, err
 		}
 		if t.Type == metastore.View { // Its partition must be one that can be read.
-			from, _ := rowsOf(t, values)
-			if _, err := a.query(ctx, "SELECT *"+from); err != nil {
+			if _, err := a.query(ctx, "SELECT *"+rowsOf(t, values)); err != nil {
 				return nil, err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skepdb/skep/engine/scan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
@@ -119,11 +120,17 @@ func (a alteration) part(ctx context.Context) (*metastore.Partition, error) {
 // rewrite replaces the rows of a part with what a select list makes of them.
 func (a alteration) rewrite(ctx context.Context, operation string, p *metastore.Partition, items []string) (*task.Statement, error) {
 	target := quotedTable(a.table)
-	from, pairs := rowsOf(a.table, p.Values)
-	if pairs != nil {
+	if p.Values != nil {
+		if err := a.checkReadAlone(ctx, p); err != nil {
+			return nil, err
+		}
+		pairs := quotedNames(a.table.PartitionKeys)
+		for i, value := range p.Values {
+			pairs[i] += " = " + syntax.QuoteString(value)
+		}
 		target += " PARTITION (" + strings.Join(pairs, ", ") + ")"
 	}
-	parsed, err := syntax.Parse("INSERT OVERWRITE TABLE "+target+" SELECT "+strings.Join(items, ", ")+from, syntax.Options{})
+	parsed, err := syntax.Parse("INSERT OVERWRITE TABLE "+target+" SELECT "+strings.Join(items, ", ")+rowsOf(a.table, p.Values), syntax.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -139,21 +146,38 @@ func (a alteration) rewrite(ctx context.Context, operation string, p *metastore.
 	return statement, nil
 }
 
-// rowsOf returns the FROM and WHERE clauses that read the partitions that match a spec, and the spec as key = 'value' pairs.
-func rowsOf(t *metastore.Table, spec []string) (clauses string, pairs []string) {
-	var conditions []string
+// checkReadAlone refuses a partition such as h=1 beside h=01, since a query for the one reads both.
+func (a alteration) checkReadAlone(ctx context.Context, p *metastore.Partition) error {
+	condition, err := syntax.ParseExpr(conditionFor(a.table, p.Values), syntax.Options{})
+	if err != nil {
+		return err
+	}
+	alike, err := scan.Matching(ctx, a.Session, a.table, condition)
+	if len(alike) > 1 {
+		return hiveerr.Semantic("The partitions %s and %s have equal values, so neither can be rewritten alone", alike[0].Name, alike[1].Name)
+	}
+	return err
+}
+
+// rowsOf returns the FROM and WHERE clauses that read the partitions that match a spec.
+func rowsOf(t *metastore.Table, spec []string) string {
+	if len(spec) == 0 {
+		return " FROM " + quotedTable(t)
+	}
+	return " FROM " + quotedTable(t) + " WHERE " + conditionFor(t, spec)
+}
+
+// conditionFor names every key, even one that the spec leaves open, to satisfy hive.strict.checks.no.partition.filter.
+func conditionFor(t *metastore.Table, spec []string) string {
+	conditions := quotedNames(t.PartitionKeys)
 	for i, value := range spec {
 		if value == "" {
-			continue
+			conditions[i] += " <=> " + conditions[i]
+		} else {
+			conditions[i] += " <=> CAST(" + syntax.QuoteString(value) + " AS " + t.PartitionKeys[i].Type + ")"
 		}
-		key, literal := syntax.QuoteName(t.PartitionKeys[i].Name), syntax.QuoteString(value)
-		pairs = append(pairs, key+" = "+literal)
-		conditions = append(conditions, key+" <=> CAST("+literal+" AS "+t.PartitionKeys[i].Type+")")
 	}
-	if clauses = " FROM " + quotedTable(t); conditions != nil {
-		clauses += " WHERE " + strings.Join(conditions, " AND ")
-	}
-	return clauses, pairs
+	return strings.Join(conditions, " AND ")
 }
 
 func quotedTable(t *metastore.Table) string {

@@ -53,10 +53,7 @@ func (c compiler) eachStatus(ctx context.Context, d *metastore.Database, s *synt
 		}
 		return c.withStatus(ctx, t, p, use)
 	}
-	matches, err := starred(&s.Pattern)
-	if err != nil {
-		return err
-	}
+	matches := like(&s.Pattern)
 	tables, err := c.Catalog.Tables(ctx, d.Name)
 	for _, t := range tables {
 		if err == nil && matches(t.Name) {
