@@ -221,17 +221,17 @@ func (a alteration) setProperties(action *syntax.SetProperties) (revision, error
 				delete(parameters, p.Key)
 			}
 		}
-		return a.followSchema(t)
+		return a.checkSchema(t)
 	}
 	return r, nil
 }
 
-// followSchema keeps the columns true to a schema that the table's properties hold.
-func (a alteration) followSchema(t *metastore.Table) error {
-	if a.clause != nil || t.Storage.SerDe != formats.AvroSerDe {
-		return nil
+// checkSchema refuses an Avro schema that cannot be read. As in Hive, only UPDATE COLUMNS copies a new one to the catalog.
+func (a alteration) checkSchema(t *metastore.Table) (err error) {
+	if a.clause == nil && t.Storage.SerDe == formats.AvroSerDe {
+		_, err = a.DerivedColumns(t, t.Storage)
 	}
-	return a.deriveColumns(t)
+	return err
 }
 
 func (a alteration) addConstraint(ctx context.Context, k syntax.Constraint) (revision, error) {

@@ -20,9 +20,11 @@ func (a alteration) storageRevision(action syntax.Alteration) (revision, error) 
 			if a.guardsFiles() && t.Storage.SerDe == formats.ORCSerDe && action.Class != formats.ORCSerDe {
 				return hiveerr.ChangeSerDe.New("%s. File format may be incompatible", t.QualifiedName())
 			}
-			t.Storage.SerDe = action.Class
+			if err := a.changeSerDe(t, action.Class); err != nil {
+				return err
+			}
 			setProperties(t.Storage.SerDeParameters, action.Properties)
-			return a.followSchema(t)
+			return a.checkSchema(t)
 		}}, checkClass(action.Class)
 	case *syntax.SetFileFormat:
 		return a.changeFileFormat(action)
@@ -62,6 +64,15 @@ func (a alteration) guardsFiles() bool {
 	return a.enabled(settings.SchemaEvolution) || a.table.IsTransactional()
 }
 
+// changeSerDe keeps the columns that an Avro schema gave a table, once that no longer counts.
+func (a alteration) changeSerDe(t *metastore.Table, class string) (err error) {
+	if a.clause == nil && t.Storage.SerDe == formats.AvroSerDe && class != formats.AvroSerDe {
+		err = a.deriveColumns(t)
+	}
+	t.Storage.SerDe = class
+	return err
+}
+
 func (a alteration) changeFileFormat(action *syntax.SetFileFormat) (revision, error) {
 	to := &metastore.Storage{SerDe: action.SerDe}
 	err := a.setFileFormat(to, action.Format)
@@ -69,8 +80,9 @@ func (a alteration) changeFileFormat(action *syntax.SetFileFormat) (revision, er
 		if a.guardsFiles() && t.Storage.InputFormat == formats.ORCInput && to.InputFormat != formats.ORCInput {
 			return hiveerr.ChangeFileFormat.New("%s", t.QualifiedName())
 		}
-		t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe = to.InputFormat, to.OutputFormat, to.SerDe
-		return a.followSchema(t)
+		err := a.changeSerDe(t, to.SerDe)
+		t.Storage.InputFormat, t.Storage.OutputFormat = to.InputFormat, to.OutputFormat
+		return cmp.Or(err, a.checkSchema(t))
 	}}, cmp.Or(err, checkClass(to.SerDe))
 }
 

@@ -95,8 +95,12 @@ func (c compiler) defineColumns(ctx context.Context, s *syntax.CreateTable, t *m
 	if err != nil {
 		return nil, err
 	}
-	copyShape(s, model.Clone(), t)
-	return []task.Object{task.Table(model)}, nil
+	shape := model.Clone()
+	if shape.Storage.SerDe == formats.AvroSerDe {
+		err = c.deriveColumns(shape)
+	}
+	copyShape(s, shape, t)
+	return []task.Object{task.Table(model)}, err
 }
 
 // copyShape gives a table the columns of a model and, unless the statement has its own, the model's format.

@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse/formats"
 )
 
 func (c compiler) showCreateTable(ctx context.Context, written syntax.TableName) (*task.Statement, error) {
@@ -29,7 +30,11 @@ func (c compiler) showCreateTable(ctx context.Context, written syntax.TableName)
 		case metastore.MaterializedView:
 			r.lines(createMaterializedView(t, name))
 		default:
-			r.lines(createTable(t, name) + addConstraints(t))
+			shown := t.Clone()
+			if t.Storage.SerDe == formats.AvroSerDe {
+				shown.Storage.Columns = c.columnsOf(t, t.Storage)
+			}
+			r.lines(createTable(shown, name) + addConstraints(shown))
 		}
 		return nil
 	}).Reading(task.Table(t)), nil

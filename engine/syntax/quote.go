@@ -114,9 +114,10 @@ func codeUnit(s string) (rune, bool) {
 
 func stringLength(s string) int {
 	for i := 1; i < len(s); i++ {
-		if s[i] == s[0] {
+		switch s[i] {
+		case s[0]:
 			return i + 1
-		} else if s[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}
