@@ -110,6 +110,11 @@ func setRowFormat(storage *metastore.Storage, f *syntax.RowFormat) error {
 // deriveColumns gives a table the columns that its SerDe reports.
 func (c compiler) deriveColumns(t *metastore.Table) (err error) {
 	t.Storage.Columns, err = c.DerivedColumns(t, t.Storage)
+	for _, column := range t.Storage.Columns {
+		if t.Storage.SerDe == formats.AvroSerDe && strings.ContainsAny(column.Name, ".:") {
+			return hiveerr.InvalidColumnName.New("%s in the Avro schema", column.Name)
+		}
+	}
 	return err
 }
 
