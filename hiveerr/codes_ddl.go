@@ -36,6 +36,7 @@ var (
 	AnalyzeView            = Code{10091, "42000", "ANALYZE is not supported for views"}
 	ArchiveDisabled        = Code{10107, "42000", "Archiving methods are currently disabled."}
 	ArchiveMany            = Code{10108, "42000", "ARCHIVE can only be run on a single partition"}
+	UnarchiveMany          = Code{10109, "42000", "UNARCHIVE can only be run on a single partition"}
 	ArchiveTable           = Code{10110, "42000", "ARCHIVE can only be run on partitions"}
 	ReservedPartitionValue = Code{10111, "42000", "Partition value contains a reserved substring"}
 	PartitionNeeded        = Code{10115, "42000", "Table is partitioned and partition specification is needed"}
@@ -46,7 +47,7 @@ var (
 	TruncateExternal       = Code{10146, "42000", "Cannot truncate non-managed table"}
 	SpecWithoutPartitions  = Code{10148, "42000", "Partition spec for non partitioned table"}
 	NotSkewed              = Code{10196, "42000", "This operation is only valid on skewed table."}
-	InvalidPartitionSpec   = Code{10214, "42000", "Invalid partition spec specified"}
+	SpecNotLeadingKeys     = Code{10125, "42000", "The partition specification must give the leading partition columns, in order:"}
 	PropertyMissing        = Code{10215, "42000", "Use UNSET TBLPROPERTIES IF EXISTS if a property may not exist."}
 	PartitionSpecHasGap    = Code{10234, "42000", "Partition values specified are not continuous."}
 	ExchangeSchemas        = Code{10235, "42000", "Tables have incompatible schemas and their partitions cannot be exchanged."}

@@ -16,6 +16,8 @@ func (a alteration) refuseArchive(ctx context.Context, action *syntax.Archive) e
 		return hiveerr.ArchiveDisabled.New("")
 	case len(action.Partitions) == 0:
 		return hiveerr.ArchiveTable.New("")
+	case len(action.Partitions) > 1 && action.Undo:
+		return hiveerr.UnarchiveMany.New("")
 	case len(action.Partitions) > 1:
 		return hiveerr.ArchiveMany.New("")
 	}
@@ -25,7 +27,7 @@ func (a alteration) refuseArchive(ctx context.Context, action *syntax.Archive) e
 	}
 	for i, given := range action.Partitions[0] {
 		if i >= len(spec) || given.Key.Name != a.table.PartitionKeys[i].Name {
-			return hiveerr.InvalidPartitionSpec.New("%s: it must give the leading partition columns, in order", describeSpec(a.table, spec))
+			return hiveerr.SpecNotLeadingKeys.New("%s", describeSpec(a.table, spec))
 		}
 	}
 	partitions, err := a.Catalog.Partitions(ctx, a.table, spec)
