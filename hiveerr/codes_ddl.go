@@ -48,6 +48,7 @@ var (
 	SpecWithoutPartitions  = Code{10148, "42000", "Partition spec for non partitioned table"}
 	NotSkewed              = Code{10196, "42000", "This operation is only valid on skewed table."}
 	SpecNotLeadingKeys     = Code{10125, "42000", "The partition specification must give the leading partition columns, in order:"}
+	InvalidPartitionSpec   = Code{10214, "42000", "Invalid partition spec specified"}
 	PropertyMissing        = Code{10215, "42000", "Use UNSET TBLPROPERTIES IF EXISTS if a property may not exist."}
 	PartitionSpecHasGap    = Code{10234, "42000", "Partition values specified are not continuous."}
 	ExchangeSchemas        = Code{10235, "42000", "Tables have incompatible schemas and their partitions cannot be exchanged."}

@@ -1,10 +1,8 @@
 package syntax
 
 import (
-	"strings"
-
-	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/types"
+	"strings"
 )
 
 func (p *parser) ifExists() bool { return p.accept("if", "exists") }
@@ -38,10 +36,7 @@ func (p *parser) createTable() *CreateTable {
 		t.Temporary, t.Transactional, t.External = p.accept("temporary"), p.accept("transactional"), p.accept("external")
 	}
 	p.expect("table")
-	if t.IfNotExists = p.ifNotExists(); p.peek(0).kind == quotedToken && strings.Contains(p.peek(0).text, ".") {
-		panic(hiveerr.NameHasDot.At(p.peek(0).Pos, p.peek(0).text))
-	}
-	t.Name = p.tableName()
+	t.IfNotExists, t.Name = p.ifNotExists(), p.undottedName()
 	like := p.accept("like")
 	if like {
 		p.likeSource(t)

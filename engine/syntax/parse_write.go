@@ -33,11 +33,11 @@ func (p *parser) insertBranch(query func() *Query) *InsertBranch {
 	switch {
 	case !b.Overwrite:
 		p.accept("table")
-		if b.Table, b.Partition = p.tableName(), p.partition(); p.sees("(") && !p.queryAt(p.at) {
+		if b.Table, b.Partition = p.undottedName(), p.partition(); p.sees("(") && !p.queryAt(p.at) {
 			b.Columns = p.idents()
 		}
 	case p.accept("table"):
-		b.Table, b.Partition, b.IfNotExists = p.tableName(), p.partition(), p.ifNotExists()
+		b.Table, b.Partition, b.IfNotExists = p.undottedName(), p.partition(), p.ifNotExists()
 	default:
 		b.Directory = p.directory()
 	}

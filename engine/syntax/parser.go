@@ -232,7 +232,16 @@ func (p *parser) tableName() TableName {
 		panic(hiveerr.NameOfThreeParts.New("%s: the name has a third part, %s", n, p.peek(1).text))
 	}
 	n.Span = p.since(start)
+	n.Database.Name, n.Name.Name = strings.TrimSpace(n.Database.Name), strings.TrimSpace(n.Name.Name) // as Hive's catalog does
 	return n
+}
+
+// undottedName is tableName where Hive does not take `database.table` in one pair of quotes.
+func (p *parser) undottedName() TableName {
+	if first := p.peek(0); first.kind == quotedToken && strings.Contains(first.text, ".") {
+		panic(hiveerr.NameHasDot.At(first.Pos, first.text))
+	}
+	return p.tableName()
 }
 
 // str reads a string, joining those that are adjacent.
