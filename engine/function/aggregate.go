@@ -12,7 +12,7 @@ import (
 func init() {
 	register(
 		Func{Name: "count", Kind: Aggregate, Bind: bindCount, Doc: "count(*) counts rows, count(x) those where x is not NULL, and count(DISTINCT x, ...) the different values."},
-		Func{Name: "approx_distinct", Kind: Aggregate, Bind: takes(anyParam).then(bindDistinctCount), Doc: "approx_distinct(x) is count(DISTINCT x)."},
+		Func{Name: "approx_distinct", Kind: Aggregate, Bind: takes(primitiveParam.or(paramOfKind("a struct", types.KindStruct))).then(bindDistinctCount), Doc: "approx_distinct(x) is count(DISTINCT x)."},
 		Func{Name: "sum", Kind: Aggregate, Bind: takes(addendParam).then(bindSum), Doc: "sum(x) adds the values that are not NULL."},
 		Func{Name: "$sum0", Kind: Aggregate, Bind: takes(addendParam).then(bindSumOrZero), Doc: "$sum0(x) is sum(x), but 0 where that is NULL."},
 		Func{Name: "avg", Kind: Aggregate, Bind: takes(addendParam).then(bindAverage), Doc: "avg(x) is the mean of the values that are not NULL."},
@@ -23,7 +23,7 @@ func init() {
 
 var (
 	// measureParam takes what an aggregate can read as a double.
-	measureParam = param{"a number, a timestamp or text", readsAsDouble, castTo(types.Double)}.orNull()
+	measureParam = param{"a number, a timestamp or text", readsAsDouble, castTo(types.Double)}
 	addendParam  = param{wants: "an exact number", accepts: isExact}.or(measureParam)
 	orderedParam = param{wants: "a value with no map in it", accepts: func(t types.T) bool { return !t.Contains(types.KindMap) }}
 )

@@ -20,10 +20,7 @@ func bindHypothetical(c *Call) (Binding, error) {
 	b := Binding{Params: make([]types.T, 2*n), Result: types.BigInt, DuckDB: "$1 + 1"}
 	before := fmt.Sprint(c.Name == "cume_dist") // whether a row with equal keys counts
 	for i, order := range slices.Backward(c.WithinGroup) {
-		t, ok := ComparisonType(c.Args[i], c.Args[n+i])
-		if !ok {
-			return Binding{}, wrongType(i, "%s cannot compare %s with %s", c.Name, c.Args[i], c.Args[n+i])
-		}
+		t := comparedAs([]types.T{c.Args[i], c.Args[n+i]})
 		b.Params[i], b.Params[n+i] = t, t
 		value, key := fmt.Sprint("$", i+1), fmt.Sprint("$", n+i+1)
 		less, leadingNull := " < ", value

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -9,7 +10,11 @@ import (
 
 func init() {
 	spread := func(name string, aliases []string, sample bool, finish, doc string) Func {
-		return Func{Name: name, Aliases: aliases, Kind: Aggregate, Doc: name + "(x) is the " + doc, Bind: takes(measureParam).then(func(c *Call) (Binding, error) {
+		value := measureParam
+		if sample {
+			value = quantityParam.or(paramOfKind("a string", types.KindString).cast(types.Double))
+		}
+		return Func{Name: name, Aliases: aliases, Kind: Aggregate, Doc: name + "(x) is the " + doc, Bind: takes(value).then(func(c *Call) (Binding, error) {
 			return bindVariance(c, sample, finish), nil
 		})}
 	}
@@ -96,10 +101,11 @@ func overPairs(formula string) Binding {
 func bindPairedAverage(arg int) func(*Call) (Binding, error) {
 	return pairs.then(func(c *Call) (Binding, error) {
 		single := *c
-		single.Args, single.Forms = c.Args[arg:arg+1], nil
+		single.Args, single.Forms = c.Args[arg:arg+1], []Form{c.form(arg)}
 		b, err := bindAverage(&single)
 		for i := range b.Parts {
-			b.Parts[i].Args, b.Parts[i].Filter = fmt.Sprint("$", arg+1), allPresent(2)
+			part, own := &b.Parts[i], fmt.Sprint("$", arg+1)
+			part.Args, part.Filter = own, strings.ReplaceAll(cmp.Or(part.Filter, "true"), "$1", own)+" AND "+allPresent(2)
 		}
 		b.Params = []types.T{addendParam.typeFor(c.Args[0]), addendParam.typeFor(c.Args[1])}
 		return b, err
