@@ -4,7 +4,7 @@ import java.util.*;
 /** Arguments: names and URLs. Prints each name with the least seconds that it took to read a table of 2 million rows. */
 public class Fetch {
   static final String CREATE = "create table if not exists wide stored as parquet as"
-      + " select a.i * 1000 + b.i as id, b.i as n, a.i * 1.5d as x, md5(cast(b.i as string)) as s, date '2024-01-01' as d, 'Oslo' as city"
+      + " select a.i * 1000 + b.i as id, b.i as n, a.i * 1.5D as x, md5(cast(b.i as string)) as s, date '2024-01-01' as d, 'Oslo' as city"
       + " from (select posexplode(split(space(1999), ' ')) as (i, s)) a, (select posexplode(split(space(999), ' ')) as (i, s)) b";
 
   public static void main(String[] args) throws Exception {

@@ -39,7 +39,7 @@ public class Jdbc {
     p.setString(1, "it's");
     p.setDate(2, java.sql.Date.valueOf("2024-02-29"));
     say("prepared", rows(p.executeQuery()).get(0));
-    say("types", rows(s.executeQuery("select true, 1y, 2s, 3, 4l, cast(1.5 as float), 2.5d, cast('ab' as char(3)),"
+    say("types", rows(s.executeQuery("select true, 1Y, 2S, 3, 4L, cast(1.5 as float), 2.5D, cast('ab' as char(3)),"
         + " array(1, 2), map('k', 1), named_struct('a', 'x'), cast('bytes' as binary), null")).get(0));
   }
 

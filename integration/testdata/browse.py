@@ -48,7 +48,7 @@ with sync_playwright() as playwright:
     expect(page.locator("svg path").first).to_be_attached()
     expect(page.locator(".phases")).to_contain_text("Analyze")
     expect(page.locator(".plan")).to_contain_text("default.trips")
-    expect(page.locator("#profile")).to_contain_text("2500")
+    expect(page.locator("#profile")).to_contain_text("GROUP_BY: 3 rows")
     capture("query")
 
     follow("Sessions")

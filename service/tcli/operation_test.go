@@ -29,7 +29,7 @@ func withDigits(c *client) *client {
 
 func TestEveryVersionAndProtocolGivesTheSameRows(t *testing.T) {
 	s := startServer(t)
-	const query = `select true, 1y, 2s, 3, 4l, cast(1.5 as float), 2.5d, 'é', cast('b' as binary), 1.50bd, date '2024-02-29', array(1, 2)
+	const query = `select true, 1Y, 2S, 3, 4L, cast(1.5 as float), 2.5D, 'é', cast('b' as binary), 1.50BD, date '2024-02-29', array(1, 2)
 		union all select null, null, null, null, null, null, null, null, null, null, null, if(false, array(1), null) order by 4`
 	for version := range newestProtocol + 2 {
 		for _, protocol := range []thrift.TProtocolFactory{binaryProtocol, compactProtocol} {
