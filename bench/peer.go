@@ -44,7 +44,8 @@ type peer struct {
 	name    string
 	process *exec.Cmd // nil for DuckDB, which runs in this process
 	exited  chan struct{}
-	logFile string // has what the server prints
+	flags   []string // further flags for Skep's next start
+	logFile string   // has what the server prints
 }
 
 // dir holds the peer's catalog. Those of the Java servers outlive the run, as analyzing their tables takes minutes.
@@ -116,7 +117,7 @@ func (p *peer) command(dir string) (*exec.Cmd, error) {
 		return exec.Command(filepath.Join("peers", p.name), arguments...), nil
 	}
 	binary, err := p.skepBinary()
-	return exec.Command(binary, "serve", "--data", dir, "--port", "0", "--allow-path", p.cache), err
+	return exec.Command(binary, append([]string{"serve", "--data", dir, "--port", "0", "--allow-path", p.cache}, p.flags...)...), err
 }
 
 // startTimeout leaves a launcher the time to install its server.

@@ -119,9 +119,14 @@ func (e *Engine) SQL(root plan.Node) (string, error) {
 	return newPrinter(e, &native.Program{}).statement(root)
 }
 
-// Run compiles the plan. The first Next starts the work.
+// Run finds the partitions that the plan's joins leave, and compiles it. The first Next starts the work.
 func (e *Engine) Run(ctx context.Context, root plan.Node) (engine.Rows, error) {
+	return e.run(ctx, root, e.prune(ctx, root))
+}
+
+func (e *Engine) run(ctx context.Context, root plan.Node, files prunedFiles) (engine.Rows, error) {
 	p := newPrinter(e, newProgram(ctx))
+	p.files = files
 	sql, err := p.statement(root)
 	if err != nil {
 		return nil, err
@@ -140,6 +145,7 @@ func (e *Engine) Run(ctx context.Context, root plan.Node) (engine.Rows, error) {
 // Materialize computes a shared subplan into a table, which spills like any other of DuckDB's memory.
 func (e *Engine) Materialize(ctx context.Context, shared *plan.Shared) (release func(), err error) {
 	p := newPrinter(e, newProgram(ctx))
+	p.files = e.prune(ctx, shared.Input)
 	sql, err := p.statement(shared.Input)
 	if err != nil {
 		return nil, err

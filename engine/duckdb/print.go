@@ -15,6 +15,7 @@ import (
 type printer struct {
 	engine  *Engine
 	program *native.Program
+	files   prunedFiles
 	scanned *scanProgress
 	mayJoin bool
 	err     error // the first failure; printing goes on, and its text is dropped

@@ -11,14 +11,8 @@ import (
 )
 
 func (p *printer) scan(n *plan.Scan) *block {
-	var files []scanFile
-	for i := range n.Groups {
-		for _, file := range n.Groups[i].Files {
-			files = append(files, scanFile{file, &n.Groups[i]})
-		}
-	}
 	request, names := requestOf(n), p.names(n.Columns())
-	runs, rest := p.parquetRuns(files, request)
+	runs, rest := p.parquetRuns(p.files.of(n), request)
 	var branches []*block
 	for _, run := range runs {
 		branches = append(branches, p.parquetScan(n, run, names))
