@@ -28,6 +28,8 @@ type change struct {
 	prunable []string
 	// afterwards are changes to what is kept in memory, which follow a commit.
 	afterwards []func()
+	// versioned says that even an empty folder can change what a table holds.
+	versioned bool
 }
 
 // apply plans a change and commits it.
@@ -106,7 +108,7 @@ func (ch *change) canTear() bool {
 			return true
 		}
 	}
-	return false
+	return ch.versioned
 }
 
 func (ch *change) publish() error {

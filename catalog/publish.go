@@ -299,7 +299,7 @@ func (p *publication) recount(f *folder, staying int64) (err error) {
 		now := contents{}
 		if staying > 0 {
 			if now = readContents(parameters); now.files < 0 || now.files != staying && !f.versioned { // Others have added or removed files.
-				if now, err = p.countFiles(warehouse.URI(f.path)); err != nil {
+				if now, err = p.countFilesAt(f.path); err != nil {
 					return err
 				}
 			}

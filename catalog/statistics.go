@@ -94,7 +94,15 @@ func (c contents) store(parameters map[string]string) {
 }
 
 func (c *Catalog) countFiles(location string) (contents, error) {
-	files, err := c.warehouse.DataFiles(location)
+	path, err := c.warehouse.ResolveStored(location)
+	if err != nil {
+		return contents{}, err
+	}
+	return c.countFilesAt(path)
+}
+
+func (c *Catalog) countFilesAt(realPath string) (contents, error) {
+	files, err := c.warehouse.FilesAt(realPath)
 	found := contents{files: int64(len(files)), rows: UnknownRows}
 	for _, f := range files {
 		found.bytes += f.Size
@@ -153,7 +161,7 @@ func (ch *change) initialStatistics(parameters map[string]string, location strin
 	}
 	found := contents{rows: UnknownRows}
 	if !ch.isFresh(path) {
-		if found, err = ch.countFiles(location); err != nil {
+		if found, err = ch.countFilesAt(path); err != nil {
 			return false, err
 		}
 	}

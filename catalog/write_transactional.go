@@ -141,6 +141,7 @@ func (p *publication) commitWrites(w *Write) error {
 	if !slices.ContainsFunc(w.targets, (*Target).isTransactional) {
 		return nil
 	}
+	p.versioned = true
 	m := &p.transactions
 	m.mu.Lock()
 	defer m.mu.Unlock()

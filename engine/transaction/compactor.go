@@ -56,6 +56,9 @@ func StartCompactor(c *catalog.Catalog, values settings.Values) (stop func()) {
 	return func() {
 		cancel()
 		running.Wait()
+		if ctx := context.Background(); settings.CleanerOn.Get(values) { // A short-lived process would otherwise never clean.
+			report(ctx, "cleaner", guard(ctx, m.clean))
+		}
 	}
 }
 
