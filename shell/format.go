@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -27,7 +26,7 @@ type Layout struct {
 	Delimiter string // of the dsv format
 }
 
-// A format prints one result set. A write that fails shows when the output is flushed.
+// A format prints one result set.
 type format interface {
 	row(b *batch.Batch, row int)
 	end()
@@ -57,7 +56,7 @@ func (l Layout) Validate() error {
 // A page is what every format works with.
 type page struct {
 	Layout
-	out     *bufio.Writer
+	out     *bytes.Buffer
 	columns []column
 	zone    *time.Location
 	buffer  []byte

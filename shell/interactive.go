@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/reeflective/readline"
+	"golang.org/x/term"
 )
 
 // bareWord matches the commands that a newcomer types without a semicolon.
@@ -29,9 +31,8 @@ func (s *Shell) Interact(ctx context.Context, history string) error {
 			return err
 		}
 	}
-	var prompt string
 	var names *completer
-	editor.Prompt.Primary(func() string { return prompt })
+	editor.Prompt.Primary(func() string { return s.prompt })
 	editor.AcceptMultiline = func(line []rune) bool { return isComplete(string(line)+"\n") || bareWord.MatchString(string(line)) }
 	editor.Completer = func(line []rune, cursor int) readline.Completions {
 		prefix, words := names.complete(ctx, string(line), len(string(line[:cursor])))
@@ -40,12 +41,12 @@ func (s *Shell) Interact(ctx context.Context, history string) error {
 		return completions
 	}
 	for ctx.Err() == nil {
-		database, err := s.ask(ctx, "SELECT current_database()")
-		if err != nil {
-			return err
+		if s.prompt == "" {
+			database, _ := s.ask(ctx, "SELECT current_database()") // The user's next statement will show what is wrong.
+			s.prompt = printable(strings.Join(database, "")) + "> "
 		}
-		prompt, names = printable(strings.Join(database, ""))+"> ", &completer{shell: s, known: map[string][]string{}}
-		switch text, err := editor.Readline(); {
+		names = &completer{shell: s, known: map[string][]string{}}
+		switch text, err := readTyped(ctx, editor); {
 		case errors.Is(err, readline.ErrInterrupt):
 		case errors.Is(err, io.EOF):
 			return nil
@@ -56,6 +57,28 @@ func (s *Shell) Interact(ctx context.Context, history string) error {
 		}
 	}
 	return nil
+}
+
+// readTyped is the editor's Readline, except that the end of ctx is the end of the input.
+func readTyped(ctx context.Context, editor *readline.Shell) (string, error) {
+	terminal := int(os.Stdin.Fd())
+	before, err := term.GetState(terminal)
+	if err != nil {
+		return "", err
+	}
+	var text string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = editor.Readline()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return text, err
+	case <-ctx.Done():
+		return "", cmp.Or(term.Restore(terminal, before), io.EOF)
+	}
 }
 
 func (s *Shell) runTyped(ctx context.Context, text string) error {

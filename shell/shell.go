@@ -2,7 +2,8 @@
 package shell
 
 import (
-	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,8 @@ type Shell struct {
 	Verbose  bool // print the operation log
 	Progress bool // draw a bar on Err, which is a terminal
 
-	depth int // of scripts that run scripts
+	depth  int    // of scripts that run scripts
+	prompt string // empty when the current database is not known
 }
 
 // RunFile runs the script in a file.
@@ -79,13 +81,23 @@ func (s *Shell) execute(ctx context.Context, text string) error {
 	} else if strings.HasPrefix(text, "!") {
 		return fmt.Errorf("%s is not a command: !help lists them", words[0])
 	}
+	if strings.EqualFold(words[0], "use") {
+		s.prompt = ""
+	}
 	return s.query(ctx, text)
 }
 
 // query sends a statement to the session, and prints its answer.
 func (s *Shell) query(ctx context.Context, text string) error {
 	status := &statusLine{out: s.Err, start: time.Now()}
-	out := bufio.NewWriterSize(status.before(s.Out), 64<<10)
+	out := &bytes.Buffer{}
+	flush := func() error {
+		if out.Len() > 0 {
+			status.end()
+		}
+		_, err := out.WriteTo(s.Out)
+		return err
+	}
 	var result format
 	var rows int64
 	to := listener{begin: func(columns []column, zone *time.Location) func(*batch.Batch) error {
@@ -95,7 +107,7 @@ func (s *Shell) query(ctx context.Context, text string) error {
 				result.row(b, row)
 			}
 			rows += int64(b.Len)
-			return out.Flush()
+			return flush()
 		}
 	}}
 	if s.Progress && !s.Silent {
@@ -108,7 +120,7 @@ func (s *Shell) query(ctx context.Context, text string) error {
 	status.end()
 	if result != nil && (err == nil || rows > 0) {
 		result.end()
-		err = errors.Join(err, out.Flush())
+		err = cmp.Or(err, flush())
 	}
 	if err == nil && !s.Silent {
 		fmt.Fprintf(s.Err, "%s (%.3f seconds)\n", summary(result != nil, rows+modified), time.Since(status.start).Seconds())

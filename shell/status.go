@@ -54,16 +54,3 @@ func (l *statusLine) clear() {
 	}
 	l.drawn = false
 }
-
-// before returns a writer that ends the bar before it writes to out.
-func (l *statusLine) before(out io.Writer) io.Writer { return barEnder{l, out} }
-
-type barEnder struct {
-	bar *statusLine
-	out io.Writer
-}
-
-func (w barEnder) Write(p []byte) (int, error) {
-	w.bar.end()
-	return w.out.Write(p)
-}

@@ -71,6 +71,8 @@ func runSQL(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	signal.Ignore(syscall.SIGPIPE) // A reader that leaves, as head does, is then an error, and we clean up.
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	defer stop()
 	s := &f.shell
 	s.Out, s.Err, s.Progress = os.Stdout, os.Stderr, isTerminal(os.Stderr)
 	var release func() error

@@ -82,7 +82,7 @@ func (x *Execution) Profiles() []string {
 	return x.profiles
 }
 
-// Wanted, after Run, is closed once another statement waits for this one's locks.
+// Wanted is closed once another statement waits for this one's locks. Call it after Run.
 func (x *Execution) Wanted() <-chan struct{} {
 	if x.held == nil {
 		return nil

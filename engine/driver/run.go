@@ -89,7 +89,7 @@ func (x *Execution) runTask(ctx context.Context, t *task.Task, rows *batch.Reade
 // admit waits for one of the engine's slots if the task reads tables. leave, which may be called again, frees it.
 // No slot is held while a lock is awaited, or the two queues could wait for each other.
 func (x *Execution) admit(ctx context.Context, t *task.Task) (leave func(), err error) {
-	if t.Plan == nil || len(plan.Scans(t.Plan)) == 0 {
+	if t.Plan == nil && t.Kind != task.Query || t.Plan != nil && len(plan.Scans(t.Plan)) == 0 {
 		return func() {}, nil
 	}
 	r := x.driver.runtime

@@ -28,7 +28,7 @@ type report interface{ lines() []string }
 // Compile returns the statement that explains a compiled one.
 func Compile(s *task.Session, explain *syntax.Explain, compiled *task.Statement) *task.Statement {
 	e := explanation{Explain: explain, session: s, compiled: compiled}
-	return task.Show("EXPLAIN", "Explain", task.TextColumns("Explain"), func(ctx context.Context) (*batch.Batch, error) {
+	statement := task.Show("EXPLAIN", "Explain", task.TextColumns("Explain"), func(ctx context.Context) (*batch.Batch, error) {
 		r, err := e.report(ctx)
 		if err != nil {
 			return nil, err
@@ -38,6 +38,10 @@ func Compile(s *task.Session, explain *syntax.Explain, compiled *task.Statement)
 		}
 		return task.Lines(r.lines()), nil
 	}).Reading(scan.Inputs(compiled)...)
+	if e.has("analyze") {
+		statement.Tasks[0].Kind = task.Query
+	}
+	return statement
 }
 
 func (e explanation) has(option string) bool { return slices.Contains(e.Options, option) }
@@ -86,7 +90,9 @@ type treeReport struct {
 	Tree *operator `json:"ABSTRACT SYNTAX TREE"`
 }
 
-func (r treeReport) lines() []string { return r.Tree.appendLines([]string{"ABSTRACT SYNTAX TREE:"}, "  ") }
+func (r treeReport) lines() []string {
+	return r.Tree.appendLines([]string{"ABSTRACT SYNTAX TREE:"}, "  ")
+}
 
 func (e explanation) tree() report { return treeReport{e.subtree(e.Statement)} }
 

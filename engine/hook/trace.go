@@ -30,9 +30,10 @@ func (o origins) visit(node plan.Node) {
 	switch n := node.(type) {
 	case *plan.Scan:
 		for _, c := range n.Output {
-			if c.Source == plan.FromData {
+			switch c.Source {
+			case plan.FromData:
 				o[c.Column] = []origin{{n.Table.QualifiedName(), n.Table.Storage.Columns[c.Index].Name}}
-			} else if c.Source == plan.FromPartition {
+			case plan.FromPartition:
 				o[c.Column] = []origin{{n.Table.QualifiedName(), n.Table.PartitionKeys[c.Index].Name}}
 			}
 		}

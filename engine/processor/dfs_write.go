@@ -81,7 +81,7 @@ func (s *shell) remove(patterns []string) error {
 			}
 			return s.print("Deleted %s", e.shown)
 		})
-		if err != nil && !(s.has("f") && warehouse.IsMissing(err)) {
+		if err != nil && (!s.has("f") || !warehouse.IsMissing(err)) {
 			return err
 		}
 	}

@@ -170,8 +170,8 @@ func (r *router) route(b *batch.Batch) (err error) {
 // sameKeys reports whether a row is plainly in the partition of the one before it.
 func sameKeys(keys []*batch.Vector, row int) bool {
 	for _, v := range keys {
-		if v.IsNull(row) != v.IsNull(row-1) ||
-			!(len(v.Ints) > 0 && v.Ints[row] == v.Ints[row-1] || len(v.Strings) > 0 && v.Strings[row] == v.Strings[row-1]) {
+		same := len(v.Ints) > 0 && v.Ints[row] == v.Ints[row-1] || len(v.Strings) > 0 && v.Strings[row] == v.Strings[row-1]
+		if !same || v.IsNull(row) != v.IsNull(row-1) {
 			return false
 		}
 	}
