@@ -79,9 +79,8 @@ func Lookup(document string, keys []string, found []Value) {
 	s := scanner{text: document}
 	start := s.space(0)
 	if s.at(start) != '{' || s.container(start, 0, func(key, value Value) {
-		name := key.unquoted()
 		for i, wanted := range keys {
-			if name == wanted {
+			if key.spells(wanted) {
 				found[i] = value
 			}
 		}

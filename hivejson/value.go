@@ -2,6 +2,7 @@
 package hivejson
 
 import (
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -109,6 +110,9 @@ func (s scanner) string(i int) int {
 		return -1
 	}
 	for i++; i < len(s.text); i++ {
+		if !s.strict {
+			i += plainBytes(s.text[i:])
+		}
 		switch c := s.text[i]; {
 		case c == '"':
 			return i + 1
@@ -122,6 +126,21 @@ func (s scanner) string(i int) int {
 		}
 	}
 	return -1
+}
+
+// plainBytes skips, a word at a time, bytes that are no quote or backslash. It leaves at least one byte.
+func plainBytes(s string) (n int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 < len(s); n += 8 {
+		b := s[n : n+8]
+		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
+		if found := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & highs; found != 0 {
+			return n + bits.TrailingZeros64(found)/8
+		}
+	}
+	return n
 }
 
 func (s scanner) number(i int) int {
@@ -180,6 +199,14 @@ func (v Value) unquoted() string {
 		}
 		text, s = appendUnescaped(text, after)
 	}
+}
+
+// spells reports whether a string value has the characters, which most keys show by their length or first byte.
+func (v Value) spells(text string) bool {
+	if len(v)-2 < len(text) || text != "" && v[1] != text[0] && v[1] != '\\' {
+		return false
+	}
+	return v.unquoted() == text
 }
 
 // appendUnescaped reads what follows a backslash.

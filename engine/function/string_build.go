@@ -55,7 +55,7 @@ func init() {
 			Bind: matches(stringParam, stringParam, stringParam).then(bindReplace),
 		},
 		Func{
-			Name: "translate", Bind: takes(textParam.orNull(), textParam.orNull(), textParam.orNull()).lowered(types.String, "translate($*)"),
+			Name: "translate", Bind: takes(textParam.orNull(), textParam.orNull(), textParam.orNull()).then(bindTranslate),
 			Doc: "translate(s, from, to) swaps each character of from for the one at its place in to, or drops it if to is shorter.",
 		},
 		Func{
@@ -171,6 +171,35 @@ func bindReplace(c *Call) (Binding, error) {
 	// An empty old matches around every character, where DuckDB finds it nowhere.
 	return Binding{Result: types.String, Kernel: triadic(func(s, old, with string) (string, bool) {
 		return strings.ReplaceAll(s, old, with), true
+	})}, nil
+}
+
+// bindTranslate goes by a table of bytes when the characters are constant and ASCII.
+func bindTranslate(c *Call) (Binding, error) {
+	from, knownFrom := c.literalText(1)
+	to, knownTo := c.literalText(2)
+	if !knownFrom || !knownTo || !allASCII(from+to) {
+		return Binding{Result: types.String, DuckDB: "translate($*)"}, nil
+	}
+	const dropped = -1
+	var table [256]int16
+	for b := range table {
+		switch at := strings.IndexByte(from, byte(b)); {
+		case at < 0:
+			table[b] = int16(b)
+		case at < len(to):
+			table[b] = int16(to[at])
+		default:
+			table[b] = dropped
+		}
+	}
+	return Binding{Result: types.String, Kernel: buildingFrom(func(dst []byte, s string) []byte {
+		for i := range len(s) {
+			if b := table[s[i]]; b != dropped {
+				dst = append(dst, byte(b))
+			}
+		}
+		return dst
 	})}, nil
 }
 

@@ -30,9 +30,9 @@ func init() {
 			Name: "substring_index", Bind: takes(textParam, textParam, intParam).computed(types.String, substringIndexKernel),
 			Doc: "substring_index(s, separator, n) is s up to its nth separator or, if n is negative, from its nth separator from the end.",
 		},
-		Func{Name: "trim", Bind: bindTrim("trim"), Doc: "trim(s[, characters]) drops spaces, or the given characters, from both ends of s."},
-		Func{Name: "ltrim", Bind: bindTrim("ltrim"), Doc: "ltrim(s[, characters]) drops spaces, or the given characters, from the start of s."},
-		Func{Name: "rtrim", Bind: bindTrim("rtrim"), Doc: "rtrim(s[, characters]) drops spaces, or the given characters, from the end of s."},
+		Func{Name: "trim", Bind: bindTrim(strings.Trim), Doc: "trim(s[, characters]) drops spaces, or the given characters, from both ends of s."},
+		Func{Name: "ltrim", Bind: bindTrim(strings.TrimLeft), Doc: "ltrim(s[, characters]) drops spaces, or the given characters, from the start of s."},
+		Func{Name: "rtrim", Bind: bindTrim(strings.TrimRight), Doc: "rtrim(s[, characters]) drops spaces, or the given characters, from the end of s."},
 	)
 }
 
@@ -58,12 +58,13 @@ func bindLength(c *Call) (Binding, error) {
 	return b, nil
 }
 
-func bindTrim(native string) func(*Call) (Binding, error) {
+// bindTrim has a kernel since DuckDB's trim of given characters is slow, and its other also drops Unicode's spaces.
+func bindTrim(trim func(s, characters string) string) func(*Call) (Binding, error) {
 	return matches(textParam.orNull(), textParam.orNull()).optional(1).then(func(c *Call) (Binding, error) {
-		if len(c.Args) == 1 { // Left to itself, DuckDB also drops Unicode's other spaces.
-			return Binding{Result: types.String, DuckDB: native + "($1, ' ')"}, nil
+		if len(c.Args) == 1 {
+			return Binding{Result: types.String, Kernel: monadic(func(s string) (string, bool) { return trim(s, " "), true })}, nil
 		}
-		return Binding{Result: types.String, DuckDB: native + "($*)"}, nil
+		return Binding{Result: types.String, Kernel: dyadic(func(s, characters string) (string, bool) { return trim(s, characters), true })}, nil
 	})
 }
 
@@ -71,10 +72,13 @@ func bindSubstr(c *Call) (Binding, error) {
 	if !slices.ContainsFunc(c.Args[1:], func(t types.T) bool { return t.Kind != types.KindTinyInt && t.Kind != types.KindSmallInt }) {
 		return Binding{}, wrongArguments("Ambiguous method for %s: cast the position to int or bigint", c.Name)
 	}
-	if c.Args[0].Kind == types.KindBinary {
+	if c.Args[0].Kind == types.KindBinary && c.Name != "substring" { // Under that name, Hive reads a binary as text.
 		return Binding{Result: types.Binary, Kernel: substrKernel(sliceBytes)}, nil
 	}
-	b := Binding{Result: types.String, Kernel: substrKernel(sliceChars)}
+	b := Binding{
+		Params: []types.T{types.String, types.BigInt, types.BigInt}[:len(c.Args)],
+		Result: types.String, Kernel: substrKernel(sliceChars),
+	}
 	start, knownStart := c.literalInt(1)
 	n, knownLength := c.literalInt(2)
 	if !knownStart || !knownLength && len(c.Args) > 2 || !within32Bits(start, n) {
