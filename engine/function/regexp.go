@@ -7,6 +7,7 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/javaregex"
+	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 )
 
@@ -43,6 +44,9 @@ func patternArg(c *Call, arg int) *prepared[*javaregex.Regexp] {
 const maxNativePattern = 2000
 
 func bindRLike(c *Call) (Binding, error) {
+	if settings.GoogleRegex.Get(c.Settings) {
+		return Binding{Result: types.Boolean, DuckDB: "regexp_matches($1, $2) AND ($2 <> '' OR $1 IS NULL)"}, nil
+	}
 	pattern := patternArg(c, 1)
 	if pattern.err != nil {
 		return Binding{}, hiveerr.Semantic("%v", pattern.err)

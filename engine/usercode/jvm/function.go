@@ -87,7 +87,7 @@ func (c *call) bind(kind function.Kind, request *function.Call) (function.Bindin
 // open makes an instance, and has it check the arguments' types and spell its result's.
 func (c *call) open() (instance int, result string, err error) {
 	err = c.worker.exchange(c.Context(), opOpen, func(e *encoder) {
-		e.texts(c.Path).text(c.Name).text(c.Function).count(len(c.Settings))
+		e.texts(c.Path).text(c.Name).count(len(c.Settings))
 		for name, value := range c.Settings {
 			e.text(name).text(value)
 		}

@@ -12,7 +12,6 @@ import org.apache.hadoop.mapred.JobConf;
 
 /** What a statement says about one use of a function. */
 final class Call {
-  final String name;
   final boolean distinct;
   final TypeInfo[] types;
   final ObjectInspector[] inspectors;
@@ -20,7 +19,6 @@ final class Call {
   private final Map<String, String> settings = new HashMap<>();
 
   Call(ByteBuffer request) {
-    name = Values.string(request);
     for (int left = request.getInt(); left > 0; left--) {
       settings.put(Values.string(request), Values.string(request));
     }
@@ -43,6 +41,14 @@ final class Call {
 
   Object read(int argument, ByteBuffer from) {
     return readers[argument].read(from);
+  }
+
+  /** Fills arguments with the next value of each column. */
+  Object[] read(ByteBuffer[] columns, Object[] arguments) {
+    for (int i = 0; i < arguments.length; i++) {
+      arguments[i] = read(i, columns[i]);
+    }
+    return arguments;
   }
 
   /** Hands the settings to a function that has a configure method of its own. For others it spares the slow JobConf. */

@@ -8,7 +8,6 @@ import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBridge;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFResolver;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBridge;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 
 /** Tells the kinds of class apart. */
@@ -39,15 +38,12 @@ final class Functions {
 
   static Instance open(Class<?> type, ByteBuffer request) throws Exception {
     Call call = new Call(request);
-    if (UDF.class.isAssignableFrom(type)) {
-      return new Scalar(new GenericUDFBridge(call.name, false, type.getName()), call);
-    }
     Constructor<?> constructor = type.getDeclaredConstructor();
     constructor.setAccessible(true);
     Object function = constructor.newInstance();
     switch (kindOf(type)) {
       case SCALAR:
-        return new Scalar((GenericUDF) function, call);
+        return function instanceof UDF ? new Plain((UDF) function, call) : new Scalar((GenericUDF) function, call);
       case TABLE:
         return new Table((GenericUDTF) function, call);
       default:

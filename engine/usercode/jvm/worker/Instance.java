@@ -2,7 +2,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.serde2.SerDeException;
 
 /** One object of a user's class, initialized for the arguments of one call. */
 abstract class Instance {
@@ -11,7 +10,7 @@ abstract class Instance {
   abstract String resultType();
 
   /** Takes the next value of each column, and writes one. */
-  abstract void row(ByteBuffer[] columns, Output out) throws HiveException, SerDeException;
+  abstract void row(ByteBuffer[] columns, Output out) throws Exception;
 
   /** Writes the value that follows the last row's. */
   void finish(Output out) throws HiveException {

@@ -5,7 +5,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 
-/** A GenericUDF, or a UDF behind Hive's bridge. */
+/** A GenericUDF. */
 final class Scalar extends Instance {
   private final GenericUDF function;
   private final Call call;

@@ -47,12 +47,8 @@ final class Table extends Instance {
 
   @Override
   void row(ByteBuffer[] columns, Output to) throws HiveException {
-    Object[] arguments = new Object[columns.length];
-    for (int i = 0; i < arguments.length; i++) {
-      arguments[i] = call.read(i, columns[i]);
-    }
     startArray(to);
-    function.process(arguments);
+    function.process(call.read(columns, new Object[columns.length]));
   }
 
   @Override
