@@ -32,7 +32,7 @@ func (c *Catalog) AlterTable(ctx context.Context, database, name string, options
 			return err
 		}
 		t = t.Clone() // Alter may have put in what its caller still holds, or nil maps.
-		t.ID, t.Version, t.Temporary, t.CreateTime = old.ID, old.Version+1, old.Temporary, old.CreateTime
+		t.ID, t.Version, t.Temporary, t.CreateTime, t.Grants = old.ID, old.Version+1, old.Temporary, old.CreateTime, old.Grants
 		if err := cmp.Or(normalize(t), c.checkAlteration(ctx, old, t), normalizeTransactional(t)); err != nil {
 			return err
 		}

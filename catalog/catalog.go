@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/skepdb/skep/auth/access"
 	"github.com/skepdb/skep/catalog/lock"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
@@ -33,6 +34,7 @@ type Config struct {
 	AllowPaths []string
 	// Listeners hear of each change before it is made.
 	Listeners []Listener
+	Policy    Policy
 	// FS defaults to warehouse.Local.
 	FS warehouse.FS
 }
@@ -44,6 +46,8 @@ type Listener func(context.Context, metastore.Event) error
 type Catalog struct {
 	*shared
 	user      string
+	role      *atomic.Pointer[string] // the one that SET ROLE chose; nil without a user
+	warehouse *warehouse.Warehouse
 	settings  settings.Values
 	temporary *temporaries // nil outside a session
 	verbatim  bool
@@ -54,7 +58,8 @@ type Catalog struct {
 // shared is what all views of a catalog have in common.
 type shared struct {
 	store      *metastore.Store
-	warehouse  *warehouse.Warehouse
+	policy     Policy
+	roles      atomic.Pointer[access.Roles]
 	listeners  []Listener
 	scratchDir string
 	claim      *os.File // holds the data directory's flock
@@ -76,7 +81,7 @@ func Open(ctx context.Context, config Config) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{shared: &shared{listeners: config.Listeners, scratchDir: filepath.Join(dataDir, "scratch"), upkeep: newUpkeep()}}
+	c := &Catalog{shared: &shared{policy: config.Policy, listeners: config.Listeners, scratchDir: filepath.Join(dataDir, "scratch"), upkeep: newUpkeep()}}
 	if c.claim, err = claimDirectory(dataDir); err != nil {
 		return nil, err
 	}
@@ -125,7 +130,7 @@ func (c *Catalog) start(ctx context.Context, dataDir string, config Config) erro
 	if err := errors.Join(os.RemoveAll(c.scratchDir), os.MkdirAll(layout.Temporary, 0o700), warehouse.MkdirAll(fsys, root)); err != nil {
 		return err
 	}
-	return errors.Join(c.ensureDefaultDatabase(ctx), c.restoreLocks(ctx), c.restoreTransactions(ctx), c.requeueCompactions(ctx))
+	return errors.Join(c.loadRoles(ctx), c.ensureDefaultDatabase(ctx), c.restoreLocks(ctx), c.restoreTransactions(ctx), c.requeueCompactions(ctx))
 }
 
 // Close ends a session's view, dropping its temporary tables, or else closes the whole catalog.
@@ -138,12 +143,16 @@ func (c *Catalog) Close() error {
 
 // Session returns a view for a user that can hold temporary tables, which hide others of the same name.
 func (c *Catalog) Session(user string) *Catalog {
-	return &Catalog{shared: c.shared, user: user, settings: c.settings, temporary: &temporaries{}}
+	view := c.asUser(user)
+	view.temporary = &temporaries{}
+	return view
 }
 
 // Client returns a view for a user of the Metastore API, which stores statistics only as they are given.
 func (c *Catalog) Client(user string) *Catalog {
-	return &Catalog{shared: c.shared, user: user, settings: c.settings, verbatim: true}
+	view := c.asUser(user)
+	view.verbatim = true
+	return view
 }
 
 // With returns the same view under other settings.

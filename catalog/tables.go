@@ -119,7 +119,10 @@ func (c *Catalog) CreateTable(ctx context.Context, table *metastore.Table) error
 // prepareTable returns a new table as it will be stored. If filled, it comes with files, so its folder must have none.
 func (c *Catalog) prepareTable(ctx context.Context, table *metastore.Table, filled bool) (*metastore.Table, error) {
 	t := table.Clone()
-	t.ID, t.Version, t.Type = 0, 1, cmp.Or(t.Type, metastore.ManagedTable)
+	t.ID, t.Version, t.Type, t.Grants = 0, 1, cmp.Or(t.Type, metastore.ManagedTable), nil
+	if !c.Subject().IsAdmin() {
+		t.Owner, t.OwnerType = c.user, metastore.UserKind
+	}
 	t.Owner, t.OwnerType = cmp.Or(t.Owner, c.user), cmp.Or(t.OwnerType, "USER")
 	if err := cmp.Or(normalize(t), normalizeTransactional(t)); err != nil {
 		return nil, err

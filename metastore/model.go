@@ -13,7 +13,8 @@ type Database struct {
 	Name, Comment             string
 	Location, ManagedLocation string
 	Owner, OwnerType          string
-	CreateTime                int64 // seconds since 1970
+	CreateTime                int64   // seconds since 1970
+	Grants                    []Grant `json:",omitempty"`
 	Parameters                map[string]string
 }
 
@@ -42,6 +43,7 @@ type Table struct {
 	PartitionKeys              []Column
 	Parameters                 map[string]string
 	Constraints                []Constraint
+	Grants                     []Grant `json:",omitempty"`
 
 	ViewOriginalText, ViewExpandedText string
 	RewriteEnabled                     bool

@@ -16,6 +16,8 @@ import (
 type Warehouse struct {
 	FS FS
 	Layout
+	// Guard, unless nil, may refuse the real path of what a user names.
+	Guard func(path string) error
 }
 
 // A Layout names folders that exist.
@@ -83,7 +85,13 @@ func Path(location string) (string, error) {
 }
 
 // Resolve returns the real path of a path or URI that a user gave, which need not exist, if it may be reached.
-func (w *Warehouse) Resolve(location string) (string, error) { return w.resolve(location, false) }
+func (w *Warehouse) Resolve(location string) (string, error) {
+	path, err := w.resolve(location, false)
+	if err == nil && w.Guard != nil {
+		err = w.Guard(path)
+	}
+	return path, err
+}
 
 // ResolveStored is Resolve for a location from the catalog, which may be a temporary table's.
 func (w *Warehouse) ResolveStored(location string) (string, error) { return w.resolve(location, true) }

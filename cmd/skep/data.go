@@ -23,6 +23,7 @@ type dataFlags struct {
 	allowPaths list
 	site       string
 	hiveconf   list
+	defaults   settings.Values // which the flags override
 }
 
 func (f *dataFlags) register(flags *flag.FlagSet) {
@@ -45,7 +46,7 @@ func defaultDataDir() string {
 }
 
 func (f *dataFlags) settings() (values settings.Values, err error) {
-	if f.site != "" {
+	if values = f.defaults; f.site != "" {
 		if values, err = values.WithSiteFile(f.site); err != nil {
 			return values, err
 		}

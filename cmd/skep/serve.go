@@ -84,6 +84,9 @@ func runServe(ctx context.Context, args []string) (err error) {
 	if s.security, err = f.security.load(ctx, s.host.IP); err != nil {
 		return err
 	}
+	if s.security.auth.Required() {
+		f.data.defaults, _ = f.data.defaults.With(settings.Authorization.Name, "true") // The value is valid.
+	}
 	runtime, release, err := f.data.open(ctx)
 	if err != nil {
 		return err

@@ -19,7 +19,7 @@ import (
 type Catalog interface {
 	// Table fails with hiveerr.TableNotFound when there is none.
 	Table(ctx context.Context, database, name string) (*metastore.Table, error)
-	TableNames(ctx context.Context, database string) ([]string, error)
+	VisibleTableNames(ctx context.Context, database string) ([]string, error)
 }
 
 // A Macro is an expression with parameters that is called like a function.
@@ -34,6 +34,8 @@ type Context struct {
 	Env     *function.Env
 	// Engine computes the constants that a function's type depends on.
 	Engine engine.Engine
+	// Selects, unless nil, may refuse a table or view that a query reads, directly or else through a view.
+	Selects func(t, through *metastore.Table) error
 	// Macros are the session's, by lower-case name.
 	Macros map[string]*Macro
 	// Parameters are the values for the ? marks of a prepared statement.

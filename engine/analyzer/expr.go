@@ -75,7 +75,10 @@ func (b *builder) name(name *syntax.Name, s scope) plan.Expr {
 			fail(hiveerr.NotInGroupBy.At(name.Pos, name.Raw))
 		}
 	}
-	found := s.columns.find("", name.Ident)
+	found := s.groupKey(name.Name)
+	if found == nil {
+		found = s.columns.find("", name.Ident)
+	}
 	if found == nil {
 		fail(unknownName(name.Ident, s.columns.star("")))
 	}

@@ -55,11 +55,22 @@ func (b *builder) namedRelation(ref *syntax.Table, outer scope) relation {
 		}
 	}
 	table := b.table(ref.Name, outer.database)
+	b.admit(table)
 	b.expansion.replace(ref.Name, syntax.QuoteName(table.Database)+"."+syntax.QuoteName(table.Name))
 	if table.Type == metastore.View {
 		return b.sample(b.readView(table).as(alias, nil), nil, ref.Sample, outer)
 	}
 	return b.sample(b.scan(withProperties(table, ref.Properties), alias), table, ref.Sample, outer)
+}
+
+func (b *builder) admit(table *metastore.Table) {
+	var through *metastore.Table
+	if len(b.openViews) > 0 {
+		through = b.openViews[len(b.openViews)-1]
+	}
+	if b.Selects != nil {
+		must(table, b.Selects(table, through))
+	}
 }
 
 // withProperties returns the table as one reference to it configures it.
@@ -81,7 +92,7 @@ func (b *builder) table(name syntax.TableName, database string) *metastore.Table
 	database = cmp.Or(name.Database.Name, database)
 	table, err := b.Catalog.Table(b.ctx, database, name.Name.Name)
 	if hiveerr.Is(err, hiveerr.TableNotFound) || hiveerr.Is(err, hiveerr.DatabaseNotFound) {
-		known, _ := b.Catalog.TableNames(b.ctx, database) // The names only feed a suggestion.
+		known, _ := b.Catalog.VisibleTableNames(b.ctx, database) // The names only feed a suggestion.
 		fail(hiveerr.TableNotFound.At(name.Pos, name.Name.Raw).Because("%s", strings.TrimSpace(suggestion(name.Name.Name, known))))
 	}
 	return must(table, err)

@@ -38,6 +38,22 @@ func (g *grouping) keyIndex(expr plan.Expr) int {
 	return slices.IndexFunc(g.keys, func(key plan.Assignment) bool { return plan.Equal(key.Expr, expr) })
 }
 
+// groupKey returns the only key that is a column of the name, if any. Grouping leaves no other column to be meant.
+func (s scope) groupKey(name string) (found *binding) {
+	if s.grouping == nil || s.columns == nil {
+		return nil
+	}
+	for _, i := range s.columns.byName[name] {
+		if n := &s.columns.names[i]; s.grouping.keyIndex(n.expr) >= 0 {
+			if found != nil {
+				return nil
+			}
+			found = n
+		}
+	}
+	return found
+}
+
 // Hive's limit on keys, and ours on the sets that a CUBE makes of them.
 const (
 	maxGroupingKeys = 63

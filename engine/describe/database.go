@@ -9,7 +9,7 @@ import (
 
 func (c compiler) showDatabases(s *syntax.ShowDatabases) *task.Statement {
 	return c.showListing(listing{"SHOWDATABASES", "Show databases", []string{"database_name"}, "databases", firstCell}, func(ctx context.Context, r report) error {
-		names, err := c.Catalog.DatabaseNames(ctx)
+		names, err := c.Catalog.VisibleDatabaseNames(ctx)
 		r.matching(names, like(s.Pattern))
 		return err
 	})

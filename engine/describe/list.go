@@ -38,11 +38,11 @@ func (c compiler) showTables(ctx context.Context, s *syntax.ShowTables) (*task.S
 	matches := like(s.Pattern)
 	return c.showListing(l, func(ctx context.Context, r report) error {
 		if wanted == "" && !s.Extended {
-			names, err := c.Catalog.TableNames(ctx, d.Name)
+			names, err := c.Catalog.VisibleTableNames(ctx, d.Name)
 			r.matching(names, matches)
 			return err
 		}
-		tables, err := c.Catalog.Tables(ctx, d.Name)
+		tables, err := c.Catalog.VisibleTables(ctx, d.Name)
 		for _, t := range tables {
 			switch {
 			case !matches(t.Name) || wanted != "" && t.Type != wanted:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skepdb/skep/auth/access"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/metastore"
@@ -44,6 +45,9 @@ func (c compiler) showTableStatus(ctx context.Context, s *syntax.ShowTableStatus
 func (c compiler) eachStatus(ctx context.Context, d *metastore.Database, s *syntax.ShowTableStatus, use func(status)) error {
 	if s.Partition != nil {
 		t, err := c.Catalog.Table(ctx, d.Name, s.Pattern)
+		if err == nil {
+			err = c.Catalog.Subject().Require("SHOW_TABLESTATUS", access.To(access.Select), access.Table(t))
+		}
 		if err != nil {
 			return err
 		}
@@ -54,7 +58,7 @@ func (c compiler) eachStatus(ctx context.Context, d *metastore.Database, s *synt
 		return c.withStatus(ctx, t, p, use)
 	}
 	matches := like(&s.Pattern)
-	tables, err := c.Catalog.Tables(ctx, d.Name)
+	tables, err := c.Catalog.VisibleTables(ctx, d.Name)
 	for _, t := range tables {
 		if err == nil && matches(t.Name) {
 			err = c.withStatus(ctx, t, nil, use)

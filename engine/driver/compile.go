@@ -12,6 +12,7 @@ import (
 	"github.com/skepdb/skep/engine/ddl"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/hook"
+	"github.com/skepdb/skep/engine/privilege"
 	"github.com/skepdb/skep/engine/processor"
 	"github.com/skepdb/skep/engine/sink"
 	"github.com/skepdb/skep/engine/syntax"
@@ -68,8 +69,10 @@ func (x *Execution) compile(ctx context.Context, edit func(syntax.Statement)) (e
 	}
 	if isCommand {
 		x.session = x.newSession(x.text, nil)
-		x.statement, err = x.driver.commands.Compile(x.text, x.code.CompileGroovy)
-		return err
+		if x.statement, err = x.driver.commands.Compile(x.text, x.code.CompileGroovy); err != nil {
+			return err
+		}
+		return x.checker.Check(ctx, x.session, nil, x.statement)
 	}
 	if err := x.timed("Parse", x.parse); err != nil {
 		return err
@@ -101,7 +104,10 @@ func (x *Execution) newSession(text string, parameters []syntax.Expr) *task.Sess
 		IsOperator: func() bool { return d.runtime.isOperator(d.user) },
 	}
 	s.Writer = sink.Compiler{Session: s, DirectoryStorage: func(to *syntax.Directory) (*metastore.Storage, error) { return ddl.DirectoryStorage(s, to) }}
-	s.Analyzer = analyzer.New(analyzer.Context{Catalog: tablesAsRead{s.Catalog, s}, Env: s.Env, Engine: d.runtime.engine, Macros: x.macros, Parameters: parameters})
+	x.checker = privilege.NewChecker(s.Catalog)
+	s.Analyzer = analyzer.New(analyzer.Context{
+		Catalog: tablesAsRead{s.Catalog, s}, Env: s.Env, Engine: d.runtime.engine, Selects: x.checker.Selects, Macros: x.macros, Parameters: parameters,
+	})
 	return s
 }
 
@@ -119,7 +125,16 @@ func (c tablesAsRead) Table(ctx context.Context, database, name string) (*metast
 	return c.session.AsRead(t)
 }
 
+// compileTree compiles a statement, or one within another, and refuses it if the user may not run it.
 func (x *Execution) compileTree(ctx context.Context, s *task.Session, tree syntax.Statement) (*task.Statement, error) {
+	statement, err := x.dispatch(ctx, s, tree)
+	if err != nil {
+		return nil, err
+	}
+	return statement, x.checker.Check(ctx, s, tree, statement)
+}
+
+func (x *Execution) dispatch(ctx context.Context, s *task.Session, tree syntax.Statement) (*task.Statement, error) {
 	if statement, err := x.compileOwn(ctx, s, tree); statement != nil || err != nil {
 		return statement, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/skepdb/skep/engine/explain"
 	"github.com/skepdb/skep/engine/load"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/privilege"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/engine/transaction"
@@ -22,6 +23,7 @@ var compilers = []func(context.Context, *task.Session, syntax.Statement) (*task.
 	compileRows,
 	load.Compile,
 	transaction.Compile,
+	privilege.Compile,
 }
 
 // compileOwn compiles the statements that are about the session, or about other statements.

@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/catalog/lock"
 	"github.com/skepdb/skep/engine/hook"
+	"github.com/skepdb/skep/engine/privilege"
 	"github.com/skepdb/skep/engine/scan"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
@@ -33,6 +34,7 @@ type Execution struct {
 	text      string
 	tree      syntax.Statement // nil for a command that is not SQL
 	session   *task.Session
+	checker   *privilege.Checker
 	code      *usercode.Statement
 	statement *task.Statement
 	columns   []types.Field

@@ -90,11 +90,10 @@ func (x *Execution) killQuery(st *syntax.KillQuery) *task.Statement {
 	})
 }
 
-// isOperator reports whether a user is an administrator, or the one as whom the server runs.
+// isOperator reports whether a user is in the admin role or, without authorization, the one as whom the server runs.
 func (r *Runtime) isOperator(name string) bool {
-	admins, _ := r.settings.Lookup("hive.users.in.admin.role")
-	if slices.Contains(strings.Fields(strings.ReplaceAll(admins, ",", " ")), name) {
-		return true
+	if admin := r.catalog.IsInAdminRole(name); admin || settings.Authorization.Get(r.settings) {
+		return admin
 	}
 	owner, err := user.Current()
 	return err == nil && owner.Username == name

@@ -55,6 +55,7 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 		return nil, err
 	}
 	config.WarehouseDir = cmp.Or(config.WarehouseDir, settings.WarehouseDir.Get(values))
+	config.Policy = catalog.PolicyOf(values)
 	c, err := catalog.Open(ctx, config.Config)
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ func init() {
 		Func{Name: "<=", Doc: "a <= b tells whether a comes before b or equals it.", Bind: bindComparison("<=")},
 		Func{Name: ">", Doc: "a > b tells whether a comes after b.", Bind: bindComparison(">")},
 		Func{Name: ">=", Doc: "a >= b tells whether a comes after b or equals it.", Bind: bindComparison(">=")},
-		Func{Name: "<=>", Doc: "a <=> b is a = b, except that NULL equals NULL and differs from all else.", Bind: bindComparison(nullSafeEqual)},
+		Func{Name: "<=>", Aliases: []string{"is_not_distinct_from"}, Doc: "a <=> b is a = b, except that NULL equals NULL and differs from all else.", Bind: bindComparison(nullSafeEqual)},
 		Func{Name: "between", Doc: "a BETWEEN low AND high tells whether a lies in the range, ends included.", Bind: bindBetween},
 		Func{Name: "in", Doc: "a IN (v1, v2, ...) tells whether a equals one of the values.", Bind: bindIn},
 	)

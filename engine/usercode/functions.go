@@ -52,6 +52,9 @@ func (s *Statement) Function(database, name string) (*function.Func, error) {
 
 // JavaFunction implements function.Host.
 func (s *Statement) JavaFunction(class string) (*function.Func, error) {
+	if err := s.catalog.Subject().RequireAdmin("reflect"); err != nil {
+		return nil, err
+	}
 	return s.loadInJava("A call into Java", &metastore.Function{Name: "reflect", Class: class})
 }
 

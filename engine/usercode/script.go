@@ -1,6 +1,7 @@
 package usercode
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ type script struct {
 
 // Script implements function.Host.
 func (s *Statement) Script(t *syntax.Transform, in, out []types.Field) (function.Stream, error) {
-	if err := s.runtime.permit("TRANSFORM"); err != nil {
+	if err := cmp.Or(s.runtime.permit("TRANSFORM"), s.catalog.Subject().RequireAdmin("TRANSFORM")); err != nil {
 		return nil, err
 	}
 	args := splitCommand(t.Command)

@@ -20,7 +20,7 @@ var tableTypes = map[metastore.TableType]string{
 
 // databases returns the names that match a pattern. An empty one matches them all.
 func databases(ctx context.Context, s *session.Session, pattern *string) ([]string, error) {
-	names, err := s.Catalog().DatabaseNames(ctx)
+	names, err := s.Catalog().VisibleDatabaseNames(ctx)
 	if err != nil || pattern == nil || *pattern == "" {
 		return names, err
 	}
@@ -34,7 +34,7 @@ func eachTable(ctx context.Context, s *session.Session, databasePattern, tablePa
 		return err
 	}
 	for _, database := range names {
-		tables, err := s.Catalog().TableNames(ctx, database)
+		tables, err := s.Catalog().VisibleTableNames(ctx, database)
 		if err != nil && !errors.Is(err, catalog.ErrNotFound) {
 			return err
 		}
