@@ -167,9 +167,11 @@ func parseZoned(s string) (wall batch.Time, zone *time.Location, ok bool) {
 	return wall, zone, ok
 }
 
-// ParseTimestampTZ reads an instant. One that names no zone is in the given one.
+// ParseTimestampTZ reads an instant, with no T before its time. One that names no zone is in the given one.
 func ParseTimestampTZ(s string, zone *time.Location) (batch.Time, bool) {
-	wall, named, ok := parseZoned(Trim(s))
+	s = Trim(s)
+	wall, named, ok := parseZoned(s)
+	ok = ok && (len(s) <= dateLength || s[dateLength] != 'T')
 	if named != nil {
 		zone = named
 	}

@@ -67,7 +67,31 @@ func bindDistinctCount(c *Call) (Binding, error) {
 }
 
 func bindExtreme(name string) func(*Call) (Binding, error) {
-	return takes(orderedParam).then(func(c *Call) (Binding, error) { return native(name, "$1", c.Args[0]), nil })
+	return takes(orderedParam).then(func(c *Call) (Binding, error) {
+		t := c.Args[0]
+		if name == "max" && (t.Kind == types.KindStruct || t.Kind == types.KindArray) {
+			return native("arg_max", "$1, "+nullsSmallest("$1", t, 0), t), nil
+		}
+		return native(name, "$1", t), nil
+	})
+}
+
+// nullsSmallest returns a key that sorts as a value does, but for its NULL parts, which DuckDB takes for the largest.
+// Those lose in both of Hive's min and max.
+func nullsSmallest(value string, t types.T, depth int) string {
+	flagged := func(part string, t types.T) string { return part + " IS NOT NULL, " + nullsSmallest(part, t, depth+1) }
+	switch {
+	case t.Kind == types.KindArray:
+		item := fmt.Sprint("item", depth)
+		return "list_transform(" + value + ", lambda " + item + ": row(" + flagged(item, t.Elem()) + "))"
+	case t.Kind == types.KindStruct && len(t.Fields) > 0:
+		fields := make([]string, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = flagged(fmt.Sprintf("struct_extract(%s, 'f%d')", value, i), field.Type)
+		}
+		return "row(" + strings.Join(fields, ", ") + ")"
+	}
+	return value
 }
 
 func bindSum(c *Call) (Binding, error) {
