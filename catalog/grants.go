@@ -91,6 +91,9 @@ func (c *Catalog) ChangeGrants(ctx context.Context, database, table string, priv
 			}
 		}
 		slices.Sort(expanded)
+		if table == "" {
+			s.Owner = metastore.Principal{} // As in Hive, owning a database gives no privileges on it to pass on.
+		}
 		if !r.Revoke {
 			if err := c.Subject().Require("GRANT_PRIVILEGE", access.Need{Privileges: expanded, Grantable: true}, s.Object); err != nil {
 				return err

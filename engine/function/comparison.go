@@ -37,7 +37,7 @@ func bindComparison(operator string) func(*Call) (Binding, error) {
 			return Binding{}, wrongArguments("Unsafe compares between different types are disabled for safety reasons. "+
 				"Cast one of %s and %s, or set %s to false.", a, b, settings.StrictTypeSafety.Name)
 		}
-		if (a.IsDateTime() && b.IsNumeric() || b.IsDateTime() && a.IsNumeric()) && settings.StrictTimestampConversion.Get(c.Settings) {
+		if (readsTimeAsNumber(a, b) || readsTimeAsNumber(b, a)) && settings.StrictTimestampConversion.Get(c.Settings) {
 			return Binding{}, wrongArguments("Casting DATE/TIMESTAMP to NUMERIC is prohibited (%s)", settings.StrictTimestampConversion.Name)
 		}
 		operand, err := c.OperandType(0, 1)
@@ -56,6 +56,10 @@ func bindComparison(operator string) func(*Call) (Binding, error) {
 		}
 		return predicate("$1 "+operator+" $2", operand, 2), nil
 	}
+}
+
+func readsTimeAsNumber(a, b types.T) bool {
+	return a.Kind == types.KindTimestamp && b.IsNumeric() || a.IsDateTime() && b.Kind == types.KindBoolean
 }
 
 // isNoValueOf reports whether an argument is a constant that becomes NULL only by its cast to the type.
@@ -103,10 +107,7 @@ func (c *Call) OperandType(left, right int) (types.T, error) {
 	if a.Kind == types.KindBinary && b.IsText() || b.Kind == types.KindBinary && a.IsText() {
 		return types.Binary, nil
 	}
-	if ImplicitlyConvertible(a, types.String) && ImplicitlyConvertible(b, types.String) {
-		return types.String, nil
-	}
-	return types.Double, nil
+	return comparedAs([]types.T{a, b}), nil
 }
 
 // readsAs reports whether an argument is a constant that Hive takes as a value of the type.
