@@ -56,6 +56,9 @@ func (b *builder) writtenCast(cast *syntax.Cast, s scope) plan.Expr {
 	if from := value.ResultType(); cast.Type.Kind == types.KindDate && !from.IsVoid() && !from.IsText() && !from.IsDateTime() {
 		fail(errorNear(hiveerr.ArgumentType, cast.Value).Because("CAST as DATE only allows date, string, or timestamp types"))
 	}
+	if value.ResultType().Kind == types.KindBinary && cast.Type.IsDateTime() {
+		fail(errorNear(hiveerr.ArgumentType, cast.Value).Because("binary cannot be cast to %s", cast.Type))
+	}
 	if cast.Format == nil {
 		return b.convert(value, cast.Type, cast)
 	}

@@ -60,7 +60,10 @@ func (b *builder) toBoolean(expr plan.Expr, at syntax.Node) plan.Expr {
 	if !expr.ResultType().IsPrimitive() {
 		return b.builtin("isnotnull", at, expr)
 	}
-	return b.convert(expr, types.Boolean, at)
+	if reason := b.whyNotConvertible(expr.ResultType(), types.Boolean); reason != "" {
+		fail(errorNear(hiveerr.WrongArguments, at).Because("%s is no truth value: %s", expr.ResultType(), reason))
+	}
+	return b.cast(expr, types.Boolean)
 }
 
 func (b *builder) name(name *syntax.Name, s scope) plan.Expr {

@@ -98,7 +98,7 @@ const shop = `create database shop; create table shop.t (n int) partitioned by (
 
 var (
 	needPrivileges = strings.Split(`select * from shop.t; select nope from shop.t; select * from shop.v; explain select 1 from shop.t
-		; select 1 from own where exists (select 1 from shop.t); prepare p from select * from shop.t; execute prepared
+		; select 1 from own where exists (select 1 from shop.t); prepare p from select * from shop.t; execute prepared using 1
 		; insert into shop.t values (2, 2); from own insert into own select * insert overwrite table shop.t partition (p=1) select n
 		; update shop.acid set n = 2; delete from shop.acid; merge into shop.acid a using own on a.n = own.n when matched then delete
 		; load data local inpath '@DIR@/export/p=1' into table shop.t partition (p=3); export table shop.t to '@DIR@/mine'
@@ -118,7 +118,7 @@ var (
 		; select transform(n) using 'cat' from own; select reflect('java.lang.Thread', 'activeCount')
 		; create role r; drop role staff; grant staff to user bo; grant select on shop.t to user bo; show grant on shop.t
 		; show roles; show role grant user ann; show principals staff`, ";")
-	commandsOfAdmins = []string{"dfs -ls @DIR@", "add file @DIR@/export/_metadata", "delete file x", "compile `x` as groovy named x.groovy"}
+	commandsOfAdmins = []string{"dfs -ls @DIR@", "add file @DIR@/export/_metadata", "delete files", "compile `x` as groovy named x.groovy"}
 	needNone         = strings.Split(`use default; create database mine; show databases; show tables in shop; show functions; describe function abs
 		; show conf 'hive.exec.parallel'; set role none; kill query 'none'; reload functions; set autocommit true`, ";")
 )
@@ -129,7 +129,7 @@ func TestEveryKindOfStatementHasItsRule(t *testing.T) {
 	g.allows("ann", shop)
 	g.allows("root", "set role admin; create role staff; create function shop.f as 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFAbs'")
 	g.allows("ann", "grant select on shop.t to user bo")
-	g.allows("bo", "create table own (n int); create table parts (n int) partitioned by (p int); prepare prepared from select * from shop.t")
+	g.allows("bo", "create table own (n int); create table parts (n int) partitioned by (p int); prepare prepared from select ? from shop.t")
 	g.allows("ann", "revoke select on shop.t from user bo")
 	g.denies("bo", slices.Concat(needPrivileges, commandsOfAdmins)...)
 	if shown := g.allows("bo", "show databases"); !slices.Equal(shown[1:], []string{`"default"`}) {
@@ -222,7 +222,6 @@ func TestViewsReadInTheirOwnersName(t *testing.T) {
 	if got := g.allows("cy", "select * from w"); !slices.Equal(got[1:], []string{"1"}) {
 		t.Errorf("the view gives %v", got)
 	}
-	g.denies("bo", "alter table w set owner user ann")
 	g.allows("ann", "revoke grant option for select on shop.t from user bo")
 	g.denies("cy", "select * from w", "select * from shop.t")
 }

@@ -30,7 +30,12 @@ func bindConnective(operator string) func(*Call) (Binding, error) {
 }
 
 func bindTruthTest(template string) func(*Call) (Binding, error) {
-	return func(c *Call) (Binding, error) { return predicate(template, types.Boolean, 1), c.arity(1, 1) }
+	return func(c *Call) (Binding, error) {
+		if len(c.Args) == 1 && !c.Args[0].IsPrimitive() {
+			return Binding{}, wrongType(0, "%s takes only a primitive type, not %s", c.Name, c.Args[0])
+		}
+		return predicate(template, types.Boolean, 1), c.arity(1, 1)
+	}
 }
 
 func bindNullTest(template string) func(*Call) (Binding, error) {

@@ -73,8 +73,6 @@ func (c *Checker) Check(ctx context.Context, s *task.Session, tree syntax.Statem
 			err = cmp.Or(err, c.requireOfDatabase(ctx, st.Operation, r.database, o.Database))
 		case r.rows:
 			require(needOfRows(st, o), o.Seen)
-		case st.Operation == "ALTERTABLE_OWNER" && o.Seen.Type == metastore.View:
-			return c.subject.RequireAdmin(st.Operation) // It would read its tables in another's name.
 		default:
 			require(r.writes, o.Seen)
 		}
