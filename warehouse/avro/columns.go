@@ -122,6 +122,9 @@ func (m *typeMapper) typeOf(s *schema) (t types.T, err error) {
 	case recordKind:
 		t.Kind = types.KindStruct
 		for _, f := range s.fields {
+			if !validName.MatchString(f.name) {
+				return t, fmt.Errorf("Illegal character in: %s (a name in Avro has only letters, digits and _)", f.name)
+			}
 			add(f.name, f.schema)
 		}
 	case arrayKind:
@@ -174,9 +177,6 @@ type schemaBuilder struct {
 func (b *schemaBuilder) record(fields []types.Field) object {
 	list := []any{}
 	for _, f := range fields {
-		if !validName.MatchString(f.Name) {
-			b.err = hiveerr.Semantic("Illegal character in: %s (a name in Avro has only letters, digits and _)", f.Name)
-		}
 		list = append(list, object{"name": f.Name, "type": b.nullable(f.Type), "default": nil})
 	}
 	return object{"type": recordKind, "fields": list}

@@ -55,11 +55,18 @@ func evolve(in, out *batch.Vector) error {
 		in = spelled(in)
 	case from.IsInteger() && to.IsDateTime():
 		in = &batch.Vector{Type: types.Decimal(19, 0), Len: in.Len, Nulls: in.Nulls, Decimals: mapped(in.Ints, convert.Int128)} // seconds
+	case batch.StorageOf(from.Kind) == batch.InTimes && to.Kind == types.KindDecimal: // A cast goes through a double.
+		in = &batch.Vector{Type: types.Decimal(types.MaxPrecision, 9), Len: in.Len, Nulls: in.Nulls, Decimals: mapped(in.Times, inNanos)}
 	case from.IsText() && to.Kind == types.KindFloat:
 		wide := batch.NewVector(types.Double, 0)
 		return cmp.Or(convert.Vector(in, wide, time.UTC), convert.Vector(wide, out, time.UTC))
 	}
 	return convert.Vector(in, out, time.UTC)
+}
+
+func inNanos(t batch.Time) batch.Int128 {
+	nanos, _ := convert.Add(convert.Multiply64(t.Seconds, nanosPerSecond), convert.Int128(t.Nanos))
+	return nanos
 }
 
 func mapped[A, B any](values []A, f func(A) B) []B {

@@ -175,7 +175,11 @@ func (c *CSV) NewEncoder(bool) (Encoder, error) {
 			if v.IsNull(row) {
 				continue
 			}
-			text = convert.AppendText(text[:0], v, row, c.layout.Zone)
+			if v.Type.Kind == types.KindDecimal {
+				text = convert.AppendShortDecimal(text[:0], v.Decimals[row], v.Type.Scale)
+			} else {
+				text = convert.AppendText(text[:0], v, row, c.layout.Zone)
+			}
 			if check && strings.ContainsAny(format.Lend(text), unwritten) {
 				return nil, unwritable(c.layout.Columns[i].Name, "it holds a line end or delimiter that OpenCSVSerde cannot escape")
 			}

@@ -1,6 +1,7 @@
 package serde
 
 import (
+	"regexp"
 	"strings"
 	"time"
 
@@ -14,8 +15,16 @@ import (
 // timestampFormats are the spellings that the property timestamp.formats adds to the usual one.
 type timestampFormats struct {
 	millis   bool
-	patterns []*datepattern.Modern
+	patterns []timestampPattern
 }
+
+type timestampPattern struct {
+	*datepattern.Modern
+	hasOffset bool
+}
+
+// offsetLetter matches a pattern that has a field for an offset, outside its quoted text.
+var offsetLetter = regexp.MustCompile(`^([^']|'[^']*')*[XxZO]`)
 
 var namedFormats = map[string][]string{
 	"iso8601": {"uuuu-MM-dd'T'HH:mm:ss[.SSSSSSSSS][.SSSSSS][.SSS][.SS][.S]XXX"},
@@ -37,7 +46,7 @@ func newTimestampFormats(layout format.Layout) (f timestampFormats, _ error) {
 			if err != nil {
 				return f, hiveerr.Semantic("timestamp.formats holds an invalid pattern, %q: %v", text, err)
 			}
-			f.patterns = append(f.patterns, pattern)
+			f.patterns = append(f.patterns, timestampPattern{pattern, offsetLetter.MatchString(text)})
 		}
 	}
 	return f, nil
@@ -62,7 +71,11 @@ func (f timestampFormats) parse(s string) (batch.Time, bool) {
 
 func (f timestampFormats) parseInstant(s string, zone *time.Location) (batch.Time, bool) {
 	for _, pattern := range f.patterns {
-		if t, ok := pattern.Parse(s, datepattern.Smart, zone); ok {
+		t, ok := pattern.Parse(s, datepattern.Smart, zone)
+		if pattern.hasOffset {
+			t, ok = pattern.ParseTimestamp(s)
+		}
+		if ok {
 			return t, true
 		}
 	}

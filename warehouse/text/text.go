@@ -12,6 +12,7 @@ import (
 	"io"
 	"runtime"
 	"strconv"
+	"strings"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/hiveerr"
@@ -55,7 +56,7 @@ func lineCount(layout format.Layout, property string) (int, error) {
 
 // Split implements format.Format.
 func (f *Format) Split(file format.File, request format.Request) ([]format.Split, error) {
-	if file.Size == 0 {
+	if file.Size == 0 || strings.HasSuffix(file.Path, ".lzo.index") { // Hadoop's indexer leaves those beside the data.
 		return nil, nil
 	}
 	if codec.OfFile(file.Path) != nil || f.footer > 0 || f.delimiter != nil || file.Size <= f.splitSize {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -124,4 +125,19 @@ func FuzzRead(f *testing.F) {
 		text.splitSize = 16
 		formattest.Survive(t, text, text.layout, formattest.File("/fuzz"+extensions[int(codec)%len(extensions)], data))
 	})
+}
+
+// The file was made by the lzop program.
+func TestLzop(t *testing.T) {
+	data, err := os.ReadFile("testdata/rows.lzo")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want []string
+	for i := range 300 {
+		want = append(want, fmt.Sprintf(`%d|"row %d of the same words"`, i, i%7))
+	}
+	f := open(t, "n:int,s:string")
+	formattest.Expect(t, f, formattest.File("/rows.lzo", data), formattest.All(f.layout), want...)
+	formattest.Expect(t, f, formattest.File("/rows.lzo.index", data), formattest.All(f.layout))
 }
