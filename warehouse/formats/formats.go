@@ -52,6 +52,9 @@ func named(input string, layout format.Layout) (format.Format, error) {
 		return text.New(layout, s)
 	case SequenceInput:
 		s, err := rowSerDe(layout)
+		if err == nil {
+			s, err = serde.InCharset(s, layout)
+		}
 		return sequence.New(layout, s), err
 	case RCInput:
 		s, err := columnarSerDe(layout)
@@ -67,29 +70,24 @@ func named(input string, layout format.Layout) (format.Format, error) {
 }
 
 // rowSerDe returns the SerDe of a layout whose files hold a record for each row.
-func rowSerDe(layout format.Layout) (s serde.SerDe, err error) {
+func rowSerDe(layout format.Layout) (serde.SerDe, error) {
 	switch canonical(cmp.Or(layout.SerDe, LazySimpleSerDe)) {
 	case LazySimpleSerDe:
-		s, err = serde.NewDelimited(layout)
+		return serde.NewDelimited(layout)
 	case MultiDelimitSerDe:
-		s, err = serde.NewMultiDelimited(layout)
+		return serde.NewMultiDelimited(layout)
 	case DelimitedJSONSerDe:
-		s, err = serde.NewDelimitedJSON(layout)
+		return serde.NewDelimitedJSON(layout)
 	case LazyBinarySerDe:
 		return serde.NewBinary(layout), nil
 	case CSVSerDe:
-		s, err = serde.NewCSV(layout)
+		return serde.NewCSV(layout)
 	case JSONSerDe:
-		s, err = serde.NewJSON(layout)
+		return serde.NewJSON(layout)
 	case RegexSerDe:
-		s, err = serde.NewRegex(layout)
-	default:
-		err = unsupportedSerDe(layout)
+		return serde.NewRegex(layout)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return serde.InCharset(s, layout)
+	return nil, unsupportedSerDe(layout)
 }
 
 func columnarSerDe(layout format.Layout) (serde.Columnar, error) {

@@ -15,14 +15,19 @@ import (
 	"github.com/skepdb/skep/warehouse/format"
 )
 
-// InCharset returns s with its records in the character set that serialization.encoding names.
+// CharsetName returns the character set of a layout's text.
+func CharsetName(layout format.Layout) string {
+	return layout.Property("serialization.encoding", "UTF-8")
+}
+
+// InCharset returns s with its records in the layout's character set.
 func InCharset(s SerDe, layout format.Layout) (SerDe, error) {
-	name := layout.Property("serialization.encoding", "UTF-8")
+	name := CharsetName(layout)
 	found, err := charset.Lookup(name)
 	if err != nil {
 		return nil, err
 	}
-	if found == unicode.UTF8 {
+	if _, binary := s.(*Binary); binary || found == unicode.UTF8 {
 		return s, nil
 	}
 	return &transcoded{s, found, name, settings.CheckTextValues.Get(layout.Settings)}, nil

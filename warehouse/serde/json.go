@@ -39,6 +39,9 @@ func NewJSON(layout format.Layout) (*JSON, error) {
 	}}, err
 }
 
+// TakesBlankLines reports whether an empty record is a row.
+func (j *JSON) TakesBlankLines() bool { return j.nullEmptyLines }
+
 // NewDecoder implements SerDe.
 func (j *JSON) NewDecoder(columns []int) Decoder {
 	fields := make([]types.Field, len(j.layout.Columns))

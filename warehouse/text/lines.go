@@ -102,6 +102,13 @@ func (r *lineReader) cutRows() {
 	r.given, r.pending, r.offset = text[:at], r.pending[at:], r.offset+int64(at)
 }
 
+// dropLastBlanks takes the blank lines that end the stream out of rows.
+func (r *lineReader) dropLastBlanks() {
+	for r.atEnd && len(r.rows) > 0 && strings.TrimSpace(r.rows[len(r.rows)-1]) == "" && len(bytes.TrimSpace(r.pending)) == 0 {
+		r.rows = r.rows[:len(r.rows)-1]
+	}
+}
+
 // offsetOf returns where one of the rows starts in the stream.
 func (r *lineReader) offsetOf(row int) int64 {
 	return r.offset - int64(len(r.given)) + int64(r.starts[row])

@@ -7,6 +7,7 @@ package text
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +15,10 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/charset"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse/codec"
@@ -30,7 +34,8 @@ type Format struct {
 	layout         format.Layout
 	serde          serde.SerDe
 	header, footer int
-	delimiter      []byte // nil for line ends
+	delimiter      []byte            // nil for line ends
+	utf16          encoding.Encoding // nil unless the files are UTF-16, whose lines cannot be found before it is decoded
 	splitSize      int64
 }
 
@@ -40,10 +45,15 @@ func New(layout format.Layout, s serde.SerDe) (*Format, error) {
 	if d := layout.Property(settings.RecordDelimiter.Name, settings.RecordDelimiter.Get(layout.Settings)); d != "" {
 		f.delimiter = []byte(d)
 	}
-	var headerErr, footerErr error
+	var charsetErr, headerErr, footerErr error
+	if name := serde.CharsetName(layout); strings.HasPrefix(strings.ToUpper(name), "UTF-16") {
+		f.utf16, charsetErr = charset.Lookup(name)
+	} else {
+		f.serde, charsetErr = serde.InCharset(s, layout)
+	}
 	f.header, headerErr = lineCount(layout, "skip.header.line.count")
 	f.footer, footerErr = lineCount(layout, "skip.footer.line.count")
-	return f, errors.Join(headerErr, footerErr)
+	return f, cmp.Or(charsetErr, headerErr, footerErr)
 }
 
 func lineCount(layout format.Layout, property string) (int, error) {
@@ -59,7 +69,7 @@ func (f *Format) Split(file format.File, request format.Request) ([]format.Split
 	if file.Size == 0 || strings.HasSuffix(file.Path, ".lzo.index") { // Hadoop's indexer leaves those beside the data.
 		return nil, nil
 	}
-	if codec.OfFile(file.Path) != nil || f.footer > 0 || f.delimiter != nil || file.Size <= f.splitSize {
+	if codec.OfFile(file.Path) != nil || f.footer > 0 || f.delimiter != nil || f.utf16 != nil || file.Size <= f.splitSize {
 		return []format.Split{file.Split(func(c format.Content) (batch.Reader, error) {
 			lines, err := f.wholeFile(file, c)
 			return f.newReader(lines, request), err
@@ -83,6 +93,12 @@ func (f *Format) wholeFile(file format.File, c format.Content) (*lineReader, err
 	in, err := decompressed(file, c)
 	if err != nil {
 		return nil, err
+	}
+	if f.utf16 != nil {
+		in = struct {
+			io.Reader
+			io.Closer
+		}{f.utf16.NewDecoder().Reader(in), in}
 	}
 	lines := newLineReader(in)
 	lines.skip, lines.footer, lines.delimiter = f.header, f.footer, f.delimiter
@@ -135,14 +151,18 @@ func (f *Format) Check(file format.File) error {
 }
 
 type reader struct {
-	lines   *lineReader
-	decode  serde.Decoder
-	batch   *batch.Batch
-	request format.Request
+	lines           *lineReader
+	decode          serde.Decoder
+	batch           *batch.Batch
+	request         format.Request
+	dropsLastBlanks bool
 }
 
 func (f *Format) newReader(lines *lineReader, request format.Request) *reader {
 	r := &reader{lines: lines, batch: f.layout.NewBatch(request), request: request}
+	if json, ok := f.serde.(*serde.JSON); ok {
+		r.dropsLastBlanks = !json.TakesBlankLines()
+	}
 	if delimited, ok := f.serde.(*serde.Delimited); ok && !request.Offsets {
 		r.decode = delimited.NewFilteringDecoder(request.Columns, request.Predicates)
 	} else {
@@ -155,6 +175,9 @@ func (r *reader) Next() (*batch.Batch, error) {
 	for r.batch.Len = 0; r.batch.Len == 0; {
 		if err := r.lines.next(); err != nil {
 			return nil, err
+		}
+		if r.dropsLastBlanks {
+			r.lines.dropLastBlanks()
 		}
 		records := serde.Records{Rows: r.lines.rows, Text: r.lines.given, Starts: r.lines.starts, ValidUTF8: r.hasText() && r.lines.validUTF8()}
 		if err := r.decode(records, r.batch.Columns); err != nil {

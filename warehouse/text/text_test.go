@@ -141,3 +141,19 @@ func TestLzop(t *testing.T) {
 	formattest.Expect(t, f, formattest.File("/rows.lzo", data), formattest.All(f.layout), want...)
 	formattest.Expect(t, f, formattest.File("/rows.lzo.index", data), formattest.All(f.layout))
 }
+
+func TestUTF16(t *testing.T) {
+	f := open(t, "n:int,s:string", "serialization.encoding", "UTF-16", "field.delim", "\t", "escape.delim", `\`)
+	formattest.Expect(t, f, formattest.File("/a", []byte("\xff\xfe1\x00\t\x00\x0a\x4e\r\x00\n\x002\x00")), formattest.All(f.layout), `1|"上"`, "2|null")
+	formattest.RoundTrip(t, f, f.layout, formattest.NewGenerator(1).Batches(f.layout.Columns, 9000)...)
+}
+
+func TestJSONMayEndInBlankLines(t *testing.T) {
+	layout := formattest.Layout(t, "a:int")
+	s, _ := serde.NewJSON(layout)
+	f, _ := New(layout, s)
+	formattest.Expect(t, f, formattest.File("/a", []byte("{\"a\":1}\r\n\r\n \n")), formattest.All(layout), "1")
+	if _, err := formattest.Read(f, formattest.File("/a", []byte("\n{}")), formattest.All(layout)); err == nil {
+		t.Error("a blank line before a row was read")
+	}
+}

@@ -34,12 +34,15 @@ func (f *Format) NewWriter(out io.Writer) (format.Writer, error) {
 		w.compressor, err = compression.NewWriter(out)
 		w.out = w.compressor
 	}
+	if f.utf16 != nil {
+		w.out = f.utf16.NewEncoder().Writer(w.out) // Whole lines leave nothing in it to flush.
+	}
 	return w, err
 }
 
 type writer struct {
 	out        io.Writer
-	compressor io.WriteCloser // out, if that compresses
+	compressor io.WriteCloser // nil if the file is plain
 	encode     serde.Encoder
 	lines      []byte
 }
