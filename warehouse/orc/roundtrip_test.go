@@ -122,25 +122,44 @@ func TestTheLastSecondBefore1970(t *testing.T) {
 	formattest.RoundTrip(t, New(layout), layout, b)
 }
 
+// smallFile returns a file that is mostly not compressed, so that damage reaches its decoders.
+func smallFile(t testing.TB, seed int) []byte {
+	g := formattest.NewGenerator(seed)
+	f := randomFormat(t, g)
+	f.layout.Properties["orc.compress"] = []string{"NONE", "NONE", "NONE", "SNAPPY"}[seed%4]
+	file, err := formattest.Write(f, g.Batches(f.layout.Columns, 60)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return formattest.Bytes(t, file)
+}
+
+func survive(t *testing.T, data []byte) {
+	file, layout := formattest.File("/damaged.orc", data), formattest.Layout(t, "a:int")
+	if tail, err := ReadTail(file); err == nil && tail.Type().Kind == types.KindStruct {
+		layout.Columns = tail.Type().Fields
+	}
+	f := New(layout)
+	f.minSplitRows = 20
+	formattest.Survive(t, f, layout, file)
+}
+
+func TestDamageGivesRowsOrAnError(t *testing.T) {
+	for seed := range 20 {
+		g, whole := formattest.NewGenerator(seed), smallFile(t, seed)
+		for range 100 {
+			data := slices.Clone(whole)
+			for range 1 + g.IntN(4) {
+				data[g.IntN(len(data))] ^= byte(1 + g.IntN(1<<g.IntN(8)*2-1))
+			}
+			survive(t, data)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for seed := range 8 {
-		g := formattest.NewGenerator(seed)
-		orc := randomFormat(f, g)
-		orc.layout.Properties["orc.compress"] = []string{"NONE", "NONE", "NONE", "SNAPPY"}[seed%4]
-		file, err := formattest.Write(orc, g.Batches(orc.layout.Columns, 30)...)
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(formattest.Bytes(f, file))
+		f.Add(smallFile(f, seed))
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		file := formattest.File("/fuzz.orc", data)
-		layout := formattest.Layout(t, "a:int")
-		if tail, err := ReadTail(file); err == nil && tail.Type().Kind == types.KindStruct {
-			layout.Columns = tail.Type().Fields
-		}
-		orc := New(layout)
-		orc.minSplitRows = 20
-		formattest.Survive(t, orc, layout, file)
-	})
+	f.Fuzz(survive)
 }
