@@ -62,6 +62,27 @@ func TestExamples(t *testing.T) {
 	}
 }
 
+// TestExamplesAreReadToTheEnd covers the files that have no list too. Only unreleased versions may be refused.
+func TestExamplesAreReadToTheEnd(t *testing.T) {
+	for _, path := range must(filepath.Glob(filepath.Join(os.Getenv("ORC_EXAMPLES"), "*.orc"))) {
+		file := formattest.File(path, must(os.ReadFile(path)))
+		tail, err := ReadTail(file)
+		if file.Size == 0 || err != nil && strings.Contains(err.Error(), "ORC file version") {
+			t.Logf("%s: %v", filepath.Base(path), err)
+			continue
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		layout, rows := formattest.Layout(t, ""), int64(0)
+		layout.Columns = tail.Type().Fields
+		f := New(layout)
+		f.minSplitRows = 1
+		if err := formattest.Scan(f, file, formattest.All(layout), func(b *batch.Batch) bool { rows += int64(b.Len); return true }); err != nil || rows != tail.Rows {
+			t.Errorf("%s: %d of %d rows, %v", path, rows, tail.Rows, err)
+		}
+	}
+}
+
 func must[V any](value V, err error) V {
 	if err != nil {
 		panic(err)
