@@ -116,7 +116,7 @@ func equals(v *batch.Vector, row int, want any) (same bool) {
 		}
 		return same && span.Len == len(items)
 	case types.KindBinary:
-		return fmt.Sprint([]byte(v.Strings[row])) == fmt.Sprint(items)
+		return fmt.Sprintf("%d", []byte(v.Strings[row])) == fmt.Sprint(items)
 	case types.KindFloat, types.KindDouble: // The list has 7 and 14 digits.
 		return math.Abs(must(want.(json.Number).Float64())-v.Floats[row]) <= math.Abs(v.Floats[row])*1e-6
 	case types.KindDecimal:

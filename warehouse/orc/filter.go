@@ -157,7 +157,7 @@ func (s *scan) readBound(kind types.Kind, typed *[statsHasNull]message, bounds *
 		return fields[statsSum] != nil && !math.IsNaN(fields[statsSum].double()) && !math.IsNaN(f.double())
 	case batch.InDecimals:
 		bounds.Decimals[side], ok = convert.ParseDecimal(string(f.bytes), bounds.Type.Precision, bounds.Type.Scale)
-		return ok && !(s.byJava && s.writerVersion == versionWithDecimalStatistics-1)
+		return ok && (!s.byJava || s.writerVersion != versionWithWrongDecimals)
 	case batch.InStrings:
 		bounds.Strings[side] = string(f.bytes)
 		return s.writerVersion >= versionWithStringStatistics && utf8.Valid(f.bytes)

@@ -170,8 +170,8 @@ const (
 
 // The writer versions from which Java's statistics can be trusted.
 const (
-	versionWithStringStatistics  = 1
-	versionWithTimeStatistics    = 6
-	versionWithDecimalStatistics = 7 // Only 6 is wrong.
-	currentWriterVersion         = 9
+	versionWithStringStatistics = 1
+	versionWithTimeStatistics   = 6
+	versionWithWrongDecimals    = 6 // the only one
+	currentWriterVersion        = 9
 )
