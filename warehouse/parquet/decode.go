@@ -134,6 +134,12 @@ func evolve(stored, out *batch.Vector, zone *time.Location) error {
 	}
 	from, to := stored.Type, out.Type
 	switch {
+	case to.IsText() && from.Kind == types.KindDecimal: // without trailing zeros
+		for row, d := range stored.Decimals {
+			if !stored.IsNull(row) {
+				out.Strings[row] = convert.FitText(string(convert.AppendShortDecimal(nil, d, from.Scale)), to)
+			}
+		}
 	case to.Kind == types.KindFloat && from.Kind == types.KindDouble:
 		for row, f := range out.Floats {
 			if math.IsInf(f, 0) && !math.IsInf(stored.Floats[row], 0) {

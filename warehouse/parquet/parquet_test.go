@@ -88,6 +88,7 @@ func TestChangedColumns(t *testing.T) {
 	expect(t, hiveFile(t, "hive_types"), formattest.Layout(t, "bi:int,si:tinyint,ti:double,price:decimal(4,1),s:varchar(2),id:string"),
 		`null|null|127.0|null|"pl"|"1"`, `null|null|-128.0|0|"数据"|"2"`, `0|0|0.0|0|""|"3"`,
 		`null|null|null|null|null|"4"`, `null|-7|7.0|100|" p"|"5"`)
+	expect(t, hiveFile(t, "hive_types"), formattest.Layout(t, "price:string"), `"12345678.9"`, `"-0.01"`, `"0"`, "null", `"100"`)
 	expect(t, hiveFile(t, "hive_nested"), formattest.Layout(t, "who:struct<added:int,NAME:string>,nums:array<double>"),
 		`{"added":null,"name":"Ann"}|[3.0,null,1.0]`, `{"added":null,"name":null}|[7.0]`, `null|null`)
 	expect(t, hiveFile(t, "hive_nested"), formattest.Layout(t, "renamed:int", "parquet.column.index.access", "true"), "1", "2", "3")
@@ -152,6 +153,19 @@ func TestUnsignedIntegers(t *testing.T) {
 	file := oneLeaf(t, node, []int32{-1, 5}, nil, nil)
 	expect(t, file, formattest.Layout(t, "u:bigint"), "4294967295", "5")
 	expect(t, file, formattest.Layout(t, "u:int"), "null", "5")
+}
+
+func TestRepeatedMapKeyHasItsLastValue(t *testing.T) {
+	layout := formattest.Layout(t, "m:map<int,int>")
+	b := batch.New(layout.Columns, 1)
+	m := b.Columns[0]
+	m.AddEntries(0, 3)
+	m.Children[0].Ints, m.Children[1].Ints = []int64{1, 2, 1}, []int64{10, 20, 30}
+	file, err := formattest.Write(New(layout), b)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, file, layout, "{1:30,2:20}")
 }
 
 func TestHalfFloats(t *testing.T) {

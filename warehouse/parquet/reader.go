@@ -12,6 +12,7 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/format"
+	"github.com/skepdb/skep/warehouse/serde"
 )
 
 // A reader gives the rows of one row group.
@@ -127,6 +128,9 @@ func (r *reader) fill(v *batch.Vector, f *field) error {
 		if err := r.fill(v.Children[i], child); err != nil {
 			return err
 		}
+	}
+	if f.Type.Kind == types.KindMap {
+		serde.KeepLastKeys(v)
 	}
 	return nil
 }
