@@ -60,7 +60,7 @@ func Prune(ctx context.Context, s *task.Session, scan *plan.Scan) error {
 		return err
 	}
 	names, err := candidates(ctx, s, scan, prefix)
-	if err != nil || len(names) == 0 {
+	if names = withoutDefaults(s, scan, names); err != nil || len(names) == 0 {
 		return err
 	}
 	if names, err = filterNames(ctx, s, scan, names); err != nil {
@@ -68,6 +68,20 @@ func Prune(ctx context.Context, s *task.Session, scan *plan.Scan) error {
 	}
 	scan.Partitions, err = s.Catalog.PartitionsByName(ctx, scan.Table, names)
 	return err
+}
+
+// withoutDefaults drops, as Hive does, the default partition of a key that must not be NULL, although a key of type
+// string reads there as that partition's name.
+func withoutDefaults(s *task.Session, scan *plan.Scan, names []string) []string {
+	defaultName := settings.DefaultPartitionName.Get(s.Settings)
+	for _, condition := range conjuncts(scan.PartitionFilter) {
+		for k, key := range scan.PartitionKeys {
+			if call, ok := condition.(*plan.Call); ok && call.Name == "isnotnull" && call.Args[0] == plan.Expr(key) {
+				names = slices.DeleteFunc(names, func(name string) bool { return warehouse.PartitionValues(name)[k] == defaultName })
+			}
+		}
+	}
+	return names
 }
 
 // filterNames has the engine apply the scan's filter to the values in partitions' names.
