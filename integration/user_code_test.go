@@ -51,8 +51,11 @@ func (c client) expectFailure(t *testing.T, statement string, parts ...string) {
 func TestJavaFunctions(t *testing.T) {
 	t.Parallel()
 	cases, jvm := sampleCases(t), java(t, nil)
-	s := startServer(t, "--allow-user-code", "--hiveconf", "hive.local.time.zone=UTC", "--hiveconf", "skep.user.code.memory=200MB",
-		"--hiveconf", "skep.user.code.java="+jvm.Path, "--hiveconf", "skep.user.code.classpath="+classPathOf(jvm.Args))
+	flags := []string{
+		"--allow-user-code", "--hiveconf", "hive.local.time.zone=UTC", "--hiveconf", "skep.user.code.memory=200MB",
+		"--hiveconf", "skep.user.code.java=" + jvm.Path, "--hiveconf", "skep.user.code.classpath=" + classPathOf(jvm.Args),
+	}
+	s := startServer(t, flags...)
 	replaySamples(t, cases, s.port, s.files)
 
 	jar := s.writeFile(t, "samples.jar", string(must(os.ReadFile(filepath.Join(cases, "files/samples.jar")))(t)))
@@ -97,6 +100,19 @@ func TestJavaFunctions(t *testing.T) {
 		s.stop(t)
 		s.start(t)
 		s.connect(t, "cy", "x").expectFailure(t, "SELECT greet('cy')", "greet", "--allow-user-code")
+	})
+	t.Run("under authorization only a permanent function is for all", func(t *testing.T) {
+		s.stop(t)
+		s.start(t, append(flags, "--hiveconf", "hive.security.authorization.enabled=true", "--hiveconf", "hive.users.in.admin.role=ann")...)
+		cy := s.connect(t, "cy", "x")
+		expectLines(t, cy.query(t, "SELECT greet('cy')"), "hello cy")
+		const script = "SELECT TRANSFORM (1) USING 'cat' AS (a)"
+		for _, statement := range []string{
+			script, "ADD JAR " + jar, declare, "COMPILE `class A {}` AS GROOVY NAMED A.groovy", "SELECT reflect('java.lang.System', 'lineSeparator')",
+		} {
+			cy.expectFailure(t, statement, "Permission denied")
+		}
+		expectLines(t, s.connect(t, "ann", "x").query(t, "SET ROLE admin", script), "1")
 	})
 }
 

@@ -56,7 +56,7 @@ func compile(pattern string, whole bool) (*Regexp, error) {
 		}
 	}
 	if t.err != nil {
-		return nil, fmt.Errorf("invalid regular expression %.200q: %.200s", pattern, t.err)
+		return nil, fmt.Errorf("invalid regular expression %.200q: %.200s", pattern, t.err.Error())
 	}
 	return re, nil
 }

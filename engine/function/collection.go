@@ -17,10 +17,12 @@ func init() {
 
 func bindSize(c *Call) (Binding, error) {
 	b := Binding{Result: types.Int, DuckDB: "-1"}
-	if c.Args[0].Kind == types.KindArray {
+	switch c.Args[0].Kind {
+	case types.KindArray:
 		b.DuckDB = "coalesce(len($1), -1)"
-	} else if c.Args[0].Kind == types.KindMap {
+	case types.KindMap:
 		b.DuckDB = "coalesce(CAST(cardinality($1) AS INTEGER), -1)"
+	default:
 	}
 	return b, nil
 }

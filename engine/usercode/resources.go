@@ -67,7 +67,7 @@ type resourceVersion struct {
 
 // localCopy returns the session's copy of a resource, which no other session's code or statement changes.
 func (s *Session) localCopy(resource metastore.Resource) (string, error) {
-	path, err := s.catalog.Warehouse().Resolve(resource.URI)
+	path, err := s.catalog.Warehouse().ResolveStored(resource.URI)
 	if err != nil {
 		return "", err
 	}
