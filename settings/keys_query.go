@@ -12,8 +12,8 @@ var (
 	AnyByPosition     = flag("hive.groupby.orderby.position.alias", false, "The older name for turning both kinds of position on.")
 	UniqueColumnNames = flag("hive.resultset.use.unique.column.names", true,
 		"Result columns that come from a table are named table.column.")
-	MapredMode = choice("hive.mapred.mode",
-		"strict turns all the hive.strict.checks on, and nonstrict turns them all off.", "", "strict", "nonstrict")
+	MapredMode = text("hive.mapred.mode", "",
+		"strict turns all the hive.strict.checks on, and any other word turns them all off.")
 	StrictTypeSafety = flag("hive.strict.checks.type.safety", true,
 		"Refuse comparisons that may lose precision: bigint or decimal with text, and bigint with double.")
 	StrictOrderBy          = flag("hive.strict.checks.orderby.no.limit", false, "Refuse ORDER BY without LIMIT.")

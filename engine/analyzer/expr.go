@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skepdb/skep/engine/function"
@@ -43,6 +44,7 @@ func (b *builder) exprs(exprs []syntax.Expr, s scope) []plan.Expr {
 	for _, expr := range exprs {
 		if _, isStar := expr.(*syntax.Star); isStar {
 			names, _ := b.expandPattern(expr, s)
+			names = slices.DeleteFunc(names, func(n binding) bool { return n.isKey })
 			result = append(result, relation{names: names}.exprs()...)
 		} else {
 			result = append(result, b.expr(expr, s))

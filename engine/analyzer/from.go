@@ -120,8 +120,10 @@ func (b *builder) scan(table *metastore.Table, alias string) relation {
 		plan.ScanColumn{Column: b.newColumn("input__file__name", types.String), Source: plan.FromFileName},
 		plan.ScanColumn{Column: b.newColumn(acid.RowID.Name, acid.RowID.Type), Source: plan.FromRowID})
 	names := bindingsOf(alias, scan.Columns())
-	for i := declared; i < len(names); i++ {
-		names[i].visibility = virtual
+	for i, column := range scan.Output {
+		if names[i].isKey = column.Source == plan.FromPartition; i >= declared {
+			names[i].visibility = virtual
+		}
 	}
 	return relation{scan, names}
 }

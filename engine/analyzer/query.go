@@ -87,7 +87,7 @@ func (b *builder) project(input plan.Node, names []binding) relation {
 	for i, n := range names {
 		column := b.newColumn(n.name, n.expr.ResultType())
 		node.Assignments[i] = plan.Assignment{Column: column, Expr: n.expr}
-		outputs[i] = binding{table: n.table, name: n.name, expr: column}
+		outputs[i] = binding{table: n.table, name: n.name, expr: column, isKey: n.isKey}
 	}
 	return relation{node, outputs}
 }

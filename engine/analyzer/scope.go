@@ -16,6 +16,7 @@ type binding struct {
 	table, name string
 	expr        plan.Expr
 	visibility  visibility
+	isKey       bool // a partition key, which f(*) leaves out
 	ambiguous   bool // the name could mean several values
 }
 

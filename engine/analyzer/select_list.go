@@ -27,7 +27,7 @@ func (b *builder) selectList(sel *syntax.Select, s scope, readsOneTable bool) []
 	for _, selected := range sel.Items {
 		if names, ok := b.expandPattern(selected.Expr, s); ok {
 			for _, n := range names {
-				items = append(items, item{binding{table: n.table, name: n.name, expr: n.expr}, selected.Expr})
+				items = append(items, item{binding{table: n.table, name: n.name, expr: n.expr, isKey: n.isKey}, selected.Expr})
 			}
 			continue
 		}

@@ -25,8 +25,23 @@ func init() {
 
 func bindConnective(operator string) func(*Call) (Binding, error) {
 	return func(c *Call) (Binding, error) {
-		return predicate(placeholders(1, len(c.Args), operator), types.Boolean, len(c.Args)), c.arity(2, many)
+		return predicate(chain(1, len(c.Args), operator), types.Boolean, len(c.Args)), c.arity(2, many)
 	}
+}
+
+// chain joins arguments by AND or OR. DuckDB's optimizer takes quadratic time over a chain, so a long one is
+// cut into groups, behind a cast that it does not look through.
+func chain(first, last int, operator string) string {
+	const longest = 64
+	if last-first < longest {
+		return placeholders(first, last, operator)
+	}
+	size := max((last-first)/longest+1, longest)
+	var groups []string
+	for start := first; start <= last; start += size {
+		groups = append(groups, "("+chain(start, min(start+size-1, last), operator)+")::TINYINT::BOOLEAN")
+	}
+	return strings.Join(groups, operator)
 }
 
 func bindTruthTest(template string) func(*Call) (Binding, error) {
