@@ -99,6 +99,10 @@ func (c *Catalog) ChangeGrants(ctx context.Context, database, table string, priv
 				return err
 			}
 		}
+		if r.Revoke && s.Owner == userNamed(c.user) {
+			// An owner keeps every privilege. dbt revokes from itself whatever SHOW GRANT lists, and needs that to succeed.
+			r.Principals = slices.DeleteFunc(slices.Clone(r.Principals), func(p metastore.Principal) bool { return p == s.Owner })
+		}
 		grants := s.Grants
 		for _, privilege := range slices.Compact(expanded) {
 			if grants, err = ch.regrant(grants, privilege, privilege+" on "+s.Name, r); err != nil {
