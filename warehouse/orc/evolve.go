@@ -53,6 +53,9 @@ func evolve(in, out *batch.Vector) error {
 		return evolveToInteger(in, out)
 	case to.IsText():
 		in = spelled(in)
+	case from.Kind == types.KindBoolean && to.IsDateTime():
+		seconds := batch.NewVector(types.BigInt, 0)
+		return cmp.Or(convert.Vector(in, seconds, time.UTC), evolve(seconds, out))
 	case from.IsInteger() && to.IsDateTime():
 		in = &batch.Vector{Type: types.Decimal(19, 0), Len: in.Len, Nulls: in.Nulls, Decimals: mapped(in.Ints, convert.Int128)} // seconds
 	case batch.StorageOf(from.Kind) == batch.InTimes && to.Kind == types.KindDecimal: // A cast goes through a double.
