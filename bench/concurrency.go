@@ -15,8 +15,16 @@ func init() {
 	})
 }
 
+func (p *peer) dashboardQuery(n int) string {
+	return fmt.Sprintf("SELECT c_mktsegment, count(*), sum(c_acctbal) FROM %s.customer WHERE c_nationkey = %d GROUP BY c_mktsegment",
+		p.databaseOf(tpcH.dataset, parquet), n%25)
+}
+
 func concurrency(p *peer) error {
 	if err := p.use(tpcH.dataset, parquet); err != nil || p.prepare {
+		return err
+	}
+	if err := p.exec(p.dashboardQuery(0)); err != nil {
 		return err
 	}
 	for _, sessions := range []int{1, 8, 64} {
@@ -35,8 +43,7 @@ func concurrency(p *peer) error {
 			group.Go(func() (err error) {
 				for err == nil && (waits[i] == nil || time.Since(start) < p.patience) {
 					asked := time.Now()
-					_, err = c.query(fmt.Sprintf("SELECT c_mktsegment, count(*), sum(c_acctbal) FROM %s.customer WHERE c_nationkey = %d GROUP BY c_mktsegment",
-						p.databaseOf(tpcH.dataset, parquet), (i+len(waits[i]))%25))
+					_, err = c.query(p.dashboardQuery(i + len(waits[i])))
 					waits[i] = append(waits[i], time.Since(asked).Seconds())
 				}
 				return err

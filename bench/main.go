@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -29,6 +30,17 @@ type suite struct {
 }
 
 var suites []suite
+
+// turn puts the long suites first, which warm a JVM for the short ones, and those that restart the server last.
+func (s suite) turn() int {
+	switch {
+	case matches([]string{"tpc*"}, s.name):
+		return 0
+	case matches([]string{"acid", "fetch", "launch", "user*"}, s.name):
+		return 2
+	}
+	return 1
+}
 
 func register(s ...suite) { suites = append(suites, s...) }
 
@@ -113,6 +125,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	slices.SortStableFunc(suites, func(a, b suite) int { return cmp.Compare(a.turn(), b.turn()) })
 	if o.list {
 		for _, s := range suites {
 			fmt.Printf("%-16s %s\n", s.name, s.doc)

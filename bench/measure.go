@@ -33,7 +33,10 @@ func (p *peer) total(row string, statements ...statement) {
 }
 
 func (p *peer) best(s statement) result {
-	r := result{value: math.Inf(1), slack: s.slack}
+	r := result{value: math.Inf(1), slack: s.slack, question: s.sql + s.check}
+	if !p.warm && s.before == nil && strings.HasPrefix(s.sql, "SELECT") { // A server's first query loads its code.
+		p.warm, r.err = true, p.exec(s.sql)
+	}
 	for run, start := 0, time.Now(); run < p.runs && time.Since(start) < p.patience && r.err == nil; run++ {
 		if r.err = p.exec(s.before...); r.err == nil {
 			r.value = min(r.value, p.clock(func() { r.rows, r.err = p.query(s.sql) }))

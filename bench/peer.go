@@ -44,6 +44,7 @@ type peer struct {
 	name    string
 	process *exec.Cmd // nil for DuckDB, which runs in this process
 	exited  chan struct{}
+	warm    bool
 	flags   []string // further flags for Skep's next start
 	logFile string   // has what the server prints
 }
@@ -141,7 +142,7 @@ func (p *peer) start(dir string) error {
 		return err
 	}
 	exited := make(chan struct{})
-	p.process, p.exited = command, exited
+	p.process, p.exited, p.warm = command, exited, false
 	go func() {
 		_ = command.Wait() // The log says why it ended.
 		close(exited)

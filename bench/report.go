@@ -20,10 +20,14 @@ const (
 
 var peerTitles = map[string]string{skep: "Skep", duckDB: "DuckDB", hive: "Hive", spark: "Spark", trino: "Trino"}
 
+// Trino rounds an average or a quotient of decimals to their own two places.
+var peerSlack = map[string]float64{trino: 0.005}
+
 // A result is one peer's figure for one statement.
 type result struct {
 	value    float64
 	err      error
+	question string // the statement that the rows answer
 	rows     [][]string
 	answered bool
 	slack    float64
@@ -75,16 +79,24 @@ func (r *report) fail(peer, what string, err error) {
 
 // check compares Skep's answers with each peer's. Skep is wrong only if none of them agrees with it.
 func (r *report) check() {
+	// DuckDB cannot read ORC, so its answer to the same query over another format stands in.
+	asked := map[string]result{}
 	for _, line := range r.rows {
 		for _, p := range line.parts {
 			ours := p.results[skep]
+			if answer, ok := p.results[duckDB]; ok && ours.question != "" {
+				asked[ours.question] = answer
+			}
 			agreeing, differing := 0, 0
 			for _, peer := range r.peers {
-				theirs := p.results[peer]
+				theirs, ran := p.results[peer]
+				if !ran && peer == duckDB {
+					theirs = asked[ours.question]
+				}
 				if peer == skep || !ours.answered || !theirs.answered || ours.err != nil || theirs.err != nil {
 					continue
 				}
-				if text := difference(ours.rows, theirs.rows, ours.slack); text == "" {
+				if text := difference(ours.rows, theirs.rows, ours.slack+peerSlack[peer]); text == "" {
 					agreeing++
 				} else {
 					differing++

@@ -32,7 +32,7 @@ func calling(generator string) func(float64) []string {
 
 func init() {
 	register(
-		tpcH.suite(parquet, false), tpcH.suite(textFile, false), tpcH.suite(orc, false),
+		tpcH.suite(parquet, false), tpcH.suite(orc, false), tpcH.suite(textFile, false),
 		tpcDS.suite(parquet, false), tpcDS.suite(textFile, true), tpcDS.suite(orc, true),
 		suite{name: "text-scan", doc: "a filter and a sum over lineitem as text; DuckDB uses read_csv", peers: everyPeer, run: scanText},
 	)
