@@ -6,6 +6,7 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/warehouse/format"
 )
 
@@ -14,6 +15,9 @@ const pipeRows = 1_000_000
 
 // pipe reads a stream as a table. The stream's input is a query of its own, which starts when the table is first read.
 func (p *printer) pipe(n *plan.Pipe) *block {
+	if n.Correlated() {
+		p.fail(hiveerr.Unsupported("A script or a Java table function in a correlated subquery"))
+	}
 	start := func() (batch.Reader, error) {
 		ctx, cancel := context.WithCancel(p.program.Context())
 		var rows batch.Reader

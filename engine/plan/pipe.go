@@ -37,6 +37,17 @@ func (n *Pipe) Feed() Node {
 	return feed
 }
 
+// Correlated reports whether the stream's input reads a column of a query around it.
+func (n *Pipe) Correlated() bool {
+	made := columnSet{}
+	var read []*Expr
+	Walk(func(node Node) {
+		made.addAll(node.Columns())
+		read = append(read, Exprs(node)...)
+	}, n)
+	return slices.ContainsFunc(read, func(e *Expr) bool { return Reads(*e, func(c *Column) bool { return !made[c] }) })
+}
+
 // orderCalls makes sorted rows reach the calls that may keep state between rows in their order, on one thread and once.
 // An engine is otherwise free to sort after it has computed them.
 func orderCalls(node Node) {

@@ -132,6 +132,7 @@ func TestRowsStreamBothWays(t *testing.T) {
 	s.fails(head, settings.PartialConsumption.Name)
 	s.gives("SET "+settings.PartialConsumption.Name+"=true", "")
 	s.gives(head, "0")
+	s.fails("SELECT 1 FROM (SELECT 1 k) o WHERE EXISTS (SELECT TRANSFORM (i) USING 'cat' FROM "+manyRows+" WHERE i = o.k)", "correlated subquery is not supported")
 	s.fails("SELECT TRANSFORM (assert_true(i < 150000)) USING 'cat' AS (a) FROM "+manyRows, "assertion failed")
 }
 
