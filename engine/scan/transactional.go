@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/task"
@@ -24,7 +25,7 @@ func takeSnapshot(s *task.Session, scans []*plan.Scan) (err error) {
 // listSnapshot is List for the partitions of a transactional table.
 func listSnapshot(ctx context.Context, s *task.Session, scan *plan.Scan, partitions []*metastore.Partition) error {
 	for _, property := range []string{"acid.fetch.deleted.rows", "insertonly.fetch.bucketid"} {
-		if scan.Table.Is(property) {
+		if strings.EqualFold(scan.Table.Storage.SerDeParameters[property], "true") {
 			return hiveerr.Unsupported("The table property %s", property)
 		}
 	}
