@@ -188,7 +188,7 @@ func (f *fixture) state(litter bool) string {
 			if err == nil && !litter && strings.HasPrefix(entry.Name(), warehouse.StagingPrefix) {
 				return fs.SkipDir
 			}
-			content, _ := os.ReadFile(path) //nolint:gosec // A folder has none.
+			content, _ := os.ReadFile(path) // A folder has none.
 			lines = append(lines, path+" "+string(content))
 			return err
 		}))

@@ -53,9 +53,9 @@ func TestTransfersSurviveKills(t *testing.T) {
 	connectExactly(t, s.port).query(t,
 		"create transactional table accounts (id int, balance bigint, transfers bigint) partitioned by (branch int) stored as orc",
 		"insert into accounts values "+strings.Join(rows, ", "))
-	random := rand.New(rand.NewPCG(1, 0)) //nolint:gosec // Seeded.
+	random := rand.New(rand.NewPCG(1, 0))
 	for i := range b.tellers {
-		b.tellers[i].random = rand.New(rand.NewPCG(2, uint64(i))) //nolint:gosec // Seeded.
+		b.tellers[i].random = rand.New(rand.NewPCG(2, uint64(i)))
 	}
 	var transfers int64
 	for range *kills {

@@ -112,7 +112,7 @@ func TestCrossedWritersNeverDeadlock(t *testing.T) {
 	var running sync.WaitGroup
 	for seed := range uint64(16) {
 		running.Go(func() {
-			random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // Seeded.
+			random := rand.New(rand.NewPCG(seed, 0))
 			for range 200 {
 				from, to, mode := random.IntN(3), random.IntN(3), []Mode{Append, Overwrite, Exclusive}[random.IntN(3)]
 				l, err := m.Acquire(t.Context(), Request{Timeout: time.Minute, Claims: []Claim{claim(fmt.Sprint("d@", from), Shared), claim(fmt.Sprint("d@", to), mode)}})

@@ -105,7 +105,7 @@ func TestTransactionalTablesFollowAModel(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			session := open(t, t.TempDir())
-			m := &tableModel{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), values: map[int]int{}} //nolint:gosec // Seeded.
+			m := &tableModel{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), values: map[int]int{}}
 			rowsOf(t, session, create)
 			for range 24 {
 				statement, count := m.step()
