@@ -121,7 +121,7 @@ func (ch *change) relocate(ctx context.Context, old, t *metastore.Table) (moved 
 	if err != nil || old.Location != defaultTableLocation(oldDatabase, old) {
 		return false, err
 	}
-	from, err := ch.warehouse.Resolve(old.Location)
+	from, err := ch.warehouse.ResolveStored(old.Location)
 	if err != nil {
 		return false, err
 	}
@@ -137,13 +137,16 @@ func (ch *change) relocate(ctx context.Context, old, t *metastore.Table) (moved 
 		return false, err
 	}
 	t.Location = warehouse.URI(to)
+	if path, _ := warehouse.Path(t.Storage.SerDeParameters["path"]); path == from { // Spark reads from there.
+		t.Storage.SerDeParameters["path"] = t.Location
+	}
 	return true, ch.moveFolder(from, to)
 }
 
 // folderFollowsName reports whether renaming the table or a partition of it moves files.
 // An Iceberg table's metadata holds the paths of its files, so they stay.
 func folderFollowsName(t *metastore.Table) bool {
-	return (t.Type != metastore.ExternalTable || t.Is(translated) && t.OwnsData()) && t.Parameters["table_type"] == ""
+	return (t.Type != metastore.ExternalTable || t.Is(translated) && t.OwnsData()) && t.Parameters["table_type"] == "" && !t.IsBorrowed()
 }
 
 func (ch *change) cascade(ctx context.Context, old, t *metastore.Table) error {

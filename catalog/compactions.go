@@ -120,6 +120,9 @@ func (c *Catalog) requeueCompactions(ctx context.Context) error {
 // Clean deletes the folders of a transactional table or partition that no snapshot reads or will.
 // It reports whether that was all of those that newer ones have replaced.
 func (c *Catalog) Clean(ctx context.Context, t *metastore.Table, p *metastore.Partition) (done bool, err error) {
+	if t.IsBorrowed() { // Another metastore's readers may need them.
+		return true, nil
+	}
 	oldest, newest, err := c.snapshotBounds(ctx, t)
 	if err != nil {
 		return false, err

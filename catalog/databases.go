@@ -151,7 +151,7 @@ func (c *Catalog) DropDatabase(ctx context.Context, name string, options DropOpt
 
 func (ch *change) discardDatabaseFolder(ctx context.Context, d *metastore.Database, doomed func(metastore.Tenant) bool) error {
 	for _, location := range []string{d.Location, d.ManagedLocation} {
-		path, err := ch.warehouse.Resolve(location)
+		path, err := ch.warehouse.ResolveStored(location)
 		if err != nil {
 			continue // There is no such location, or it is no longer ours to touch.
 		}

@@ -171,7 +171,7 @@ func defaultTableLocation(d *metastore.Database, t *metastore.Table) string {
 // freeTablePath returns a table's default folder, with a number added if that one belongs to another
 // table, or must be empty and is not.
 func (c *Catalog) freeTablePath(ctx context.Context, d *metastore.Database, t *metastore.Table, empty bool) (string, error) {
-	base, err := c.warehouse.Resolve(defaultTableLocation(d, t))
+	base, err := c.warehouse.ResolveStored(defaultTableLocation(d, t))
 	if err != nil {
 		return "", err
 	}

@@ -81,7 +81,7 @@ func (t *Table) IsUpdatable() bool {
 
 // OwnsData reports whether dropping the table deletes its files.
 func (t *Table) OwnsData() bool {
-	return t.Type == ManagedTable || t.Type == MaterializedView || t.Type == ExternalTable && t.Is("external.table.purge")
+	return !t.IsBorrowed() && (t.Type == ManagedTable || t.Type == MaterializedView || t.Type == ExternalTable && t.Is("external.table.purge"))
 }
 
 // AsPartition returns a table without partition keys as its own one partition, whose name is empty.

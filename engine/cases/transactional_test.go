@@ -205,6 +205,23 @@ func TestTheCompactorSparesAnOpenReader(t *testing.T) {
 	expectRows(t, session, "select sum(n) from t", "35")
 }
 
+func TestWritersDoNotWaitForAReader(t *testing.T) {
+	session := open(t, t.TempDir())
+	rowsOf(t, session, "create transactional table t stored as orc as select 1 n", "set hive.lock.numretries=1", "set hive.lock.sleep.between.retries=1ms")
+	reader, err := session.Compile(t.Context(), "select n from t", driver.Options{})
+	must(t, err)
+	defer reader.Close()
+	rows, err := reader.Run(t.Context())
+	must(t, err)
+	rowsOf(t, session, "update t set n = 2", "insert overwrite table t values (3)", "truncate table t")
+	var seen []int64
+	must(t, task.Drain(rows, func(b *batch.Batch) error { seen = append(seen, b.Columns[0].Ints...); return nil }))
+	if !slices.Equal(seen, []int64{1}) {
+		t.Errorf("the reader saw %d", seen)
+	}
+	expectRows(t, session, "select * from t")
+}
+
 func TestAbortTransactionsStopsAStatement(t *testing.T) {
 	session := open(t, t.TempDir())
 	rowsOf(t, session, "create transactional table t (n bigint) stored as orc", "insert into t select pos from (select posexplode(split(space(9999), ' '))) n")

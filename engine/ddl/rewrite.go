@@ -34,9 +34,13 @@ func (c compiler) truncate(ctx context.Context, s *syntax.Truncate) (*task.State
 			return nothing("TRUNCATETABLE"), nil
 		}
 	}
+	objects := partitionObjects(t, names)
+	for i := 0; i < len(objects) && t.IsTransactional(); i++ {
+		objects[i].Access = task.Overwrites // Readers keep their snapshots.
+	}
 	return task.Do("TRUNCATETABLE", "Truncate "+t.QualifiedName(), func(ctx context.Context) error {
 		return c.Catalog.Truncate(ctx, t, names)
-	}).Writing(partitionObjects(t, names)...), nil
+	}).Writing(objects...), nil
 }
 
 // selectedPartitions names the partitions that a clause matches. One that it names in full must exist.

@@ -28,7 +28,7 @@ type compactor struct {
 // StartCompactor starts the parts that the settings enable. stop ends them, and waits until they have.
 func StartCompactor(c *catalog.Catalog, values settings.Values) (stop func()) {
 	m := &compactor{
-		Session: &task.Session{Env: &function.Env{Settings: values, Zone: settings.Zone(values)}, Catalog: c.Client("compactor")},
+		Session: &task.Session{Env: &function.Env{Settings: values, Zone: settings.Zone(values)}, Catalog: c},
 		dirty:   map[lock.Object]bool{},
 	}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -87,7 +87,7 @@ func (m *initiator) consider(ctx context.Context, object lock.Object, t *metasto
 // mayCompact reports whether nobody has turned the table's compactions off, and its latest have not all failed.
 func (m *initiator) mayCompact(ctx context.Context, t *metastore.Table, p *metastore.Partition) (bool, error) {
 	database, err := m.Catalog.Database(ctx, t.Database)
-	if err != nil || !settings.InitiatorOn.Get(m.Settings) {
+	if err != nil || !settings.InitiatorOn.Get(m.Settings) || t.IsBorrowed() {
 		return false, err
 	}
 	for _, parameters := range []map[string]string{database.Parameters, t.Parameters} {

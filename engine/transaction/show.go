@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skepdb/skep/auth/access"
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/syntax"
 	"github.com/skepdb/skep/engine/task"
@@ -65,7 +66,7 @@ func showTransactions(s *task.Session) *task.Statement {
 			if t.Aborted {
 				state = "ABORTED"
 			}
-			rows = append(rows, []string{number(t.ID), state, number(t.Started.UnixMilli()), number(t.Heartbeat.UnixMilli()), t.User, host})
+			rows = append(rows, []string{number(t.ID), state, number(t.Started.UnixMilli()), number(t.Heartbeat.UnixMilli()), cmp.Or(t.User, none), host})
 		}
 		return textRows(transactionColumns, rows), nil
 	})
@@ -146,7 +147,8 @@ func showCompactions(ctx context.Context, s *task.Session, st *syntax.ShowCompac
 		var rows [][]string
 		host := hostName()
 		for _, c := range slices.Backward(all) {
-			if wanted(c) {
+			t, err := s.Catalog.Table(ctx, c.Database, c.Table)
+			if err == nil && wanted(c) && s.Catalog.Subject().Sees(access.Table(t)) {
 				rows = append(rows, compactionRow(c, host))
 			}
 		}
