@@ -167,7 +167,7 @@ func (c compression) compressRun(chunks [][]byte) (err error) {
 
 // chunk returns data with its header, compressed if that saves enough to pay for expanding it at every read.
 func chunk(block *codec.Block, plain []byte) (_ []byte, err error) {
-	const leastSaving = 8 // one part in this many
+	const leastSaving = 5 // one part in this many
 	packed := buffers.Get().(*[]byte)
 	defer buffers.Put(packed)
 	if *packed, err = block.Compress((*packed)[:0], plain); err != nil {

@@ -18,6 +18,7 @@ type CSV struct {
 	layout                   format.Layout
 	separator, quote, escape string // one character each
 	writtenEscape            string
+	emptyIsNull              bool // an empty field without quotes is NULL, as Spark writes it
 }
 
 // NewCSV returns OpenCSVSerde.
@@ -28,6 +29,7 @@ func NewCSV(layout format.Layout) (*CSV, error) {
 		return value[:size]
 	}
 	c := &CSV{layout: layout, separator: character("separatorChar", ","), quote: character("quoteChar", `"`), escape: character("escapeChar", `"`)}
+	c.emptyIsNull = layout.Flag("skep.csv.empty.is.null", false)
 	if c.writtenEscape = c.escape; c.escape == `"` { // Hive takes this for "not set", and its reader's default differs.
 		c.escape = `\`
 	}
@@ -90,6 +92,9 @@ func (d *csvDecoder) cut(fields []string, record string, limit int) []string {
 			if field, size, ok = d.anyField(record, at); !ok {
 				break
 			}
+		}
+		if size == 0 && d.emptyIsNull {
+			field = absentField
 		}
 		fields, at = append(fields, field), at+size+len(d.separator)
 	}

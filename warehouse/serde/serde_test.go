@@ -202,3 +202,11 @@ func FuzzJSON(f *testing.F) {
 func FuzzRegex(f *testing.F) {
 	fuzz(f, "regex", "a:varchar(3),b:int,c:date", []string{"input.regex", `(\S+) (\d+)?(?: \[(.*)\])?`}, "abcd 12 [2020-01-02]")
 }
+
+func TestCSVMayReadNothingAsNull(t *testing.T) {
+	layout := formattest.Layout(t, "a:string,b:string,c:string", "skep.csv.empty.is.null", "true")
+	b, err := decode(open(t, "csv", layout), layout, `,"",`)
+	if got := formattest.Rows(b); err != nil || got[0] != `null|""|null` {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
