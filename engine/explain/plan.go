@@ -98,6 +98,9 @@ func (d *describer) operator(node plan.Node) *operator {
 	case *plan.Unnest:
 		o.Name = "Unnest: " + d.expr(n.Array)
 		o.add("columns", join(n.Output, columnName))
+	case *plan.Pipe:
+		o.Name = "Pipe: " + n.Name
+		o.add("columns", join(n.Output, columnName))
 	case *plan.SharedRef:
 		o.Name = strings.TrimSpace("Shared subplan " + n.Shared.Name)
 		o.add("columns", join(n.Output, columnName))
