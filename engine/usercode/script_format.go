@@ -108,7 +108,6 @@ func (e escapedLines) NewDecoder(columns []int) serde.Decoder {
 		for _, line := range records.Rows {
 			lines = append(lines, lineUnescaper.Replace(line))
 		}
-		records.Rows = lines
-		return decode(records, out)
+		return decode(serde.Records{Rows: lines, ValidUTF8: records.ValidUTF8}, out)
 	}
 }
