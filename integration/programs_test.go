@@ -42,8 +42,15 @@ func python(t testing.TB, name string, args ...string) *exec.Cmd {
 // java returns a JVM that has Hive 4's jars, beeline, and the classes of the source files.
 func java(t testing.TB, sources []string, args ...string) *exec.Cmd {
 	t.Helper()
+	return javaWith(t, nil, sources, args...)
+}
+
+// javaWith is java with more jars, which come before Hive's.
+func javaWith(t testing.TB, jars, sources []string, args ...string) *exec.Cmd {
+	t.Helper()
 	home, classes := install(t, "jdbc"), t.TempDir()
-	classpath := classes + ":" + strings.TrimSpace(string(must(os.ReadFile(filepath.Join(home, "classpath")))(t)))
+	hive := strings.TrimSpace(string(must(os.ReadFile(filepath.Join(home, "classpath")))(t)))
+	classpath := strings.Join(slices.Concat([]string{classes}, jars, []string{hive}), ":")
 	const quickStart = "-XX:TieredStopAtLevel=1"
 	if len(sources) > 0 {
 		flags := []string{"-J" + quickStart, "-encoding", "UTF-8", "-proc:none", "-cp", classpath, "-d", classes}
@@ -52,6 +59,20 @@ func java(t testing.TB, sources []string, args ...string) *exec.Cmd {
 	flags := []string{quickStart, "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-Duser.home=" + classes, "-Dlog4j2.level=OFF", "-cp", classpath}
 	return exec.CommandContext(t.Context(), filepath.Join(home, "bin", "java"), slices.Concat(flags, args)...)
 }
+
+// node returns a Node.js that has hive-driver.
+func node(t testing.TB, args ...string) *exec.Cmd {
+	t.Helper()
+	return withEnv(exec.CommandContext(t.Context(), "node", args...), "NODE_PATH="+filepath.Join(install(t, "node"), "node_modules"))
+}
+
+func withEnv(program *exec.Cmd, variables ...string) *exec.Cmd {
+	program.Env = append(program.Environ(), variables...)
+	return program
+}
+
+// pathWith returns a PATH variable that starts with dir.
+func pathWith(dir string) string { return "PATH=" + dir + ":" + os.Getenv("PATH") }
 
 // A client is a session of gohive's.
 type client struct{ *gohive.Connection }

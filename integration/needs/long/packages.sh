@@ -1,0 +1,1 @@
+micromamba create -q -y -p "$PWD/conda" -c conda-forge actionlint
