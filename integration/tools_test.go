@@ -4,6 +4,7 @@ package integration
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,7 +34,7 @@ func TestImpyla(t *testing.T) {
 	t.Parallel()
 	expectLines(t, run(t, python(t, "pandas", "testdata/impyla_client.py", serveTrips(t))), byEachTransport(
 		`2500 2499 None 2499.25 2024-02-29 10:00:39.500000
-		it's 1.5 b'b' 2024-02-29 [1] 1 00:00:00.000000000
+		it's 1.5 b'b' 2024-02-29 b'[1]' 1 00:00:00.000000000 None
 		True True True [('id', 'INT'), ('city', 'STRING'), ('fare', 'DECIMAL'), ('began', 'TIMESTAMP')]
 		`+missingTable))
 }
@@ -58,10 +59,7 @@ func expectHivesMetadata(t *testing.T, driver string, jars ...string) {
 	got := strings.Split(run(t, javaWith(t, jars, []string{"testdata/Metadata.java"}, "Metadata", startServer(t).jdbc)), "\n")
 	want := strings.Split(hive, "\n")
 	// docs/compatibility/server.md says how these differ.
-	differs := func(line string) bool {
-		return strings.HasPrefix(line, "getTableTypes/") || strings.HasPrefix(line, "getFunctions/3: FUNCTION") ||
-			strings.HasPrefix(line, "getTypeInfo/") && (strings.HasSuffix(line, " rows") || strings.Contains(line, "USER_DEFINED"))
-	}
+	differs := regexp.MustCompile(`^(getSQLKeywords|getTableTypes|getFunctions/3: FUNCTION|getTypeInfo/0: (\d+ rows|TYPE_NAME=USER_DEFINED))`).MatchString
 	for _, line := range got {
 		if !differs(line) && !slices.Contains(want, line) {
 			t.Error("only Skep:", line)

@@ -77,6 +77,8 @@ func schemaOf(columns []types.Field, protocol hs2.TProtocolVersion) *hs2.TTableS
 	return schema
 }
 
+var rareKinds = []types.Kind{types.KindTimestampTZ, types.KindIntervalYearMonth, types.KindIntervalDayTime}
+
 func entryOf(t types.T, protocol hs2.TProtocolVersion) *hs2.TPrimitiveTypeEntry {
 	entry := &hs2.TPrimitiveTypeEntry{Type: infoOf(t).id}
 	number := func(n int) *hs2.TTypeQualifierValue { return &hs2.TTypeQualifierValue{I32Value: new(int32(n))} }
@@ -89,7 +91,7 @@ func entryOf(t types.T, protocol hs2.TProtocolVersion) *hs2.TPrimitiveTypeEntry 
 		entry.TypeQualifiers = &hs2.TTypeQualifiers{Qualifiers: map[string]*hs2.TTypeQualifierValue{
 			"characterMaximumLength": number(t.Length),
 		}}
-	case t.Kind == types.KindTimestampTZ && protocol < rareTypesSince:
+	case slices.Contains(rareKinds, t.Kind) && protocol < rareTypesSince:
 		entry.Type = hs2.TTypeId_STRING_TYPE // PyHive and impyla fail on the type's own id.
 	}
 	return entry

@@ -15,6 +15,12 @@ models:
       - name: customer_id
         data_tests:
           - relationships: {arguments: {to: ref('raw_customers'), field: id}}
+  - name: revenue
+    config:
+      contract: {enforced: true}
+    columns:
+      - {name: name, data_type: string}
+      - {name: total, data_type: "decimal(18,2)"}
 
 unit_tests:
   - name: revenue_sums_by_customer
