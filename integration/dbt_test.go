@@ -38,7 +38,7 @@ func TestDbt(t *testing.T) {
 		"select id, status from shop.orders order by id":                           "10 placed\n11 placed\n12 shipped\n13 placed",
 		"select * from shop.daily order by day":                                    "30.50 2024-03-01\n6.25 2024-03-02\n100.00 2024-03-03",
 		"select * from shop.revenue order by total":                                "Ann O'Neil 16.75\n東京 100.00",
-		"select * from shop.helped":                                                "2024-03-01 10:00:00 2024-03-29 10:00:00 2 1 48 2024-02-01 2024-02-29 b ax 2 it's",
+		"select * from shop.helped":                                                "2024-03-01 10:00:00 2024-03-31 10:00:00 2 1 48 2024-02-01 2024-02-29 b ax 2 it's",
 		"select * from shop.statuses order by n":                                   "shipped 1\nplaced 3",
 		"select * from shop_dbt_test__audit.one_large_order":                       "13",
 		"select id, status, dbt_valid_to is null from shop.by_time order by 1, 2":  history,

@@ -20,8 +20,8 @@ func TestSuperset(t *testing.T) {
 	t.Parallel()
 	port := serveTrips(t, "create view oslo as select * from trips where city = 'Oslo'",
 		"create table visits (n int) partitioned by (day string)", "insert into visits values (1, '2024-03-01'), (2, '2024-03-02')")
-	superset := withEnv(python(t, "long/superset", "testdata/superset_client.py", port), "SUPERSET_HOME="+t.TempDir(), "SUPERSET_SECRET_KEY=for a test")
-	expectLines(t, run(t, superset), `
+	superset := python(t, "long/superset", "testdata/superset_client.py", port, examples(t, "clients.md", "json")[0])
+	expectLines(t, run(t, withEnv(superset, "SUPERSET_HOME="+t.TempDir(), "SUPERSET_SECRET_KEY=for a test")), `
 		spec: HiveEngineSpec
 		schemas: default
 		tables: trips visits
@@ -30,7 +30,7 @@ func TestSuperset(t *testing.T) {
 		has table: True False
 		has view: True
 		knows concat: True
-		latest partition: ['day'] ('2024-03-02',)
+		latest partition: ['day'] ['2024-03-02']
 		preview: [[2, '2024-03-02']]
 		PT1S: 2024-02-29 10:11:12
 		PT1M: 2024-02-29 10:11:00

@@ -1,4 +1,4 @@
-"""Argument: the port of a server that has trips. Prints what Superset's database model and Hive engine spec see."""
+"""Arguments: the port of a server that has trips, and engine parameters. Prints what Superset's database model and Hive engine spec see."""
 
 import sys
 
@@ -9,7 +9,8 @@ with create_app().app_context():
     from superset.models.core import Database
     from superset.sql.parse import Table
 
-    database = Database(database_name="skep", sqlalchemy_uri=f"hive://ann@127.0.0.1:{sys.argv[1]}/default")
+    extra = f'{{"engine_params": {sys.argv[2]}}}'
+    database = Database(database_name="skep", sqlalchemy_uri=f"hive://ann@127.0.0.1:{sys.argv[1]}/default", extra=extra)
     spec = database.db_engine_spec
     visits = Table("visits", "default")
 
