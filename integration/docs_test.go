@@ -94,3 +94,11 @@ func TestJUnitExample(t *testing.T) {
 	asUser(t, dir, javaWith(t, []string{filepath.Join(install(t, "junit"), "*")}, []string{source},
 		"org.junit.platform.console.ConsoleLauncher", "execute", "--select-class", "ReportTest", "--fail-if-no-tests"))
 }
+
+func TestStatementsExample(t *testing.T) {
+	t.Parallel()
+	shell := exec.Command(binary, "sql", "--data", ":memory:", "--outputformat", "csv2", "--showHeader=false", "-e", examples(t, "statements.md", "sql")[0])
+	if got := must(strconv.ParseFloat(strings.TrimSpace(run(t, shell)), 64))(t); got != 12 {
+		t.Errorf("10 * 1.2 = %v", got)
+	}
+}
