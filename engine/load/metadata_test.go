@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"reflect"
 	"testing"
 
@@ -42,4 +43,16 @@ func FuzzMetadata(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAListCannotClaimMoreThanItHolds(t *testing.T) {
+	for _, of := range []string{"i32", "i64", "dbl", "tf", "str", "rec", "lst", "map"} {
+		for _, text := range []string{`{"1":{"lst":["%s",20000000`, `{"1":{"lst":["%s",20000000]}}`, `{"1":{"map":["%s","%[1]s",10000000,{`} {
+			text = fmt.Sprintf(text, of)
+			var err error
+			if allocations := testing.AllocsPerRun(1, func() { _, err = decodeRecord(t.Context(), text) }); err == nil || allocations > 1000 {
+				t.Errorf("%s gives %v after %g allocations", text, err, allocations)
+			}
+		}
+	}
 }
