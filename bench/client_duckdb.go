@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"strings"
@@ -53,7 +54,7 @@ func (c *duckClient) rows(sql string) (rows [][]string, err error) {
 	defer result.Close()
 	for {
 		b, err := result.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return rows, nil
 		} else if err != nil {
 			return nil, err

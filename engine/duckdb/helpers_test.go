@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -115,7 +116,7 @@ func collect(t *testing.T, e *Engine, root plan.Node) ([]string, error) {
 	var rows []string
 	for {
 		b, err := result.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return rows, nil
 		} else if err != nil {
 			return nil, err

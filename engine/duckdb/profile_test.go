@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ func TestProfileCountsEachStepsRows(t *testing.T) {
 	for err == nil {
 		_, err = result.Next()
 	}
-	if err != io.EOF || len(roots) != 1 {
+	if !errors.Is(err, io.EOF) || len(roots) != 1 {
 		t.Fatal(err, roots)
 	}
 	filter := roots[0]

@@ -50,7 +50,7 @@ func TestBothParquetReadersAgree(t *testing.T) {
 		read := written
 		read.Columns = slices.Concat(written.Columns, []types.Field{{Name: "absent", Type: types.Date}})
 		for i, other := range g.Columns() {
-			if from := read.Columns[i%len(written.Columns)].Type; convert.Castable(from, other.Type) && !(from.IsNumeric() && other.Type.IsDateTime()) {
+			if from := read.Columns[i%len(written.Columns)].Type; convert.Castable(from, other.Type) && (!from.IsNumeric() || !other.Type.IsDateTime()) {
 				read.Columns = append(read.Columns, types.Field{Name: written.Columns[i%len(written.Columns)].Name, Type: other.Type})
 			}
 		}

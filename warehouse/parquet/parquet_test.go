@@ -109,7 +109,11 @@ func oneLeaf(t *testing.T, column schema.Node, values []int32, definitions, repe
 	t.Helper()
 	var out bytes.Buffer
 	w := file.NewParquetWriter(&out, schema.MustGroup(schema.NewGroupNode("root", pq.Repetitions.Required, schema.FieldList{column}, noFieldID)))
-	chunk, err := w.AppendRowGroup().NextColumn()
+	rows, err := w.AppendRowGroupChecked()
+	if err != nil {
+		t.Fatal(err)
+	}
+	chunk, err := rows.NextColumn()
 	if err == nil {
 		_, err = chunk.(*file.Int32ColumnChunkWriter).WriteBatch(values, definitions, repetitions)
 	}
