@@ -55,7 +55,11 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 		return nil, err
 	}
 	config.WarehouseDir = cmp.Or(config.WarehouseDir, settings.WarehouseDir.Get(values))
-	config.Policy = catalog.PolicyOf(values)
+	listener, err := hook.NewListener(values, config.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	config.Policy, config.Listeners = catalog.PolicyOf(values), append(config.Listeners, listener)
 	c, err := catalog.Open(ctx, config.Config)
 	if err != nil {
 		return nil, err

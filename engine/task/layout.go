@@ -62,6 +62,8 @@ func (s *Session) readURL(url string) ([]byte, error) {
 func (s *Session) AsRead(t *metastore.Table) (*metastore.Table, error) {
 	if t.Type == metastore.View {
 		return t, nil
+	} else if isSparkSource(t) {
+		return asSparkReads(t)
 	}
 	layout, err := s.Layout(t, t.Storage)
 	if err != nil {
@@ -87,6 +89,8 @@ func (s *Session) AsRead(t *metastore.Table) (*metastore.Table, error) {
 func (s *Session) Format(t *metastore.Table, storage *metastore.Storage) (format.Layout, format.Format, error) {
 	if err := CheckPlain(t); err != nil {
 		return format.Layout{}, nil, err
+	} else if isSparkSource(t) {
+		storage = t.Storage
 	}
 	layout, err := s.Layout(t, storage)
 	if err != nil {

@@ -128,10 +128,7 @@ func (c *call) newTable() (*metastore.Table, error) {
 	if !slices.Contains([]metastore.TableType{"", metastore.ManagedTable, metastore.ExternalTable, metastore.View, metastore.MaterializedView}, t.Type) {
 		return nil, raise("InvalidObject", "%.100s is not a type of table", t.Type)
 	}
-	// Spark hides the folder of a table that it does not expect Hive to read.
-	if path := t.Storage.SerDeParameters["path"]; path != "" && strings.HasSuffix(t.Location, "-__PLACEHOLDER__") {
-		t.Location = path
-	}
+	t.UnhideSparkLocation()
 	return t, nil
 }
 
