@@ -164,3 +164,16 @@ func TestAListenerVetoesChanges(t *testing.T) {
 		t.Errorf("hmsclient printed %s", out)
 	}
 }
+
+func TestEitherAPIAlone(t *testing.T) {
+	t.Parallel()
+	if s := startServer(t, "--no-metastore"); s.urls["metastore"] != nil {
+		t.Error("the metastore is served")
+	}
+	s := startServer(t, "--metastore-only")
+	if !strings.HasPrefix(s.jdbc, "thrift://") {
+		t.Fatalf("the server is ready at %s", s.jdbc)
+	}
+	expectLines(t, run(t, exec.Command(binary, "migrate", "--from", s.jdbc, "--dry-run")),
+		"Tables and views: 0 would be copied, of which SQL cannot read 0; 0 not copied")
+}

@@ -32,10 +32,8 @@ func (p *sidePort) register(flags *flag.FlagSet) {
 func (p *sidePort) start(ctx context.Context, s *server, f *serveFlags, workers *sync.WaitGroup) error {
 	if p.number < 0 {
 		return nil
-	} else if f.port == 0 && !f.given[p.flag] {
-		p.number = 0
 	}
-	l, err := s.listen(p.flag, p.number)
+	l, err := s.listen(p.flag, p.chosen(f))
 	if errors.Is(err, syscall.EADDRINUSE) && !f.given[p.flag] {
 		slog.Warn("the "+p.title+" is off", "cause", err)
 		return nil
@@ -43,6 +41,15 @@ func (p *sidePort) start(ctx context.Context, s *server, f *serveFlags, workers 
 		return err
 	}
 	workers.Go(func() { p.serve(ctx, s, l) })
-	fmt.Printf("The %s: %s://%s\n", p.title, p.scheme(s), s.address(l))
+	fmt.Printf("The %s: %s\n", p.title, p.url(s, l))
 	return nil
 }
+
+func (p *sidePort) chosen(f *serveFlags) int {
+	if f.port == 0 && !f.given[p.flag] {
+		return 0
+	}
+	return p.number
+}
+
+func (p *sidePort) url(s *server, l net.Listener) string { return p.scheme(s) + "://" + s.address(l) }

@@ -25,7 +25,7 @@ import (
 )
 
 func init() {
-	commands["serve"] = command{summary: "Serve HiveServer2's API to JDBC, ODBC and Python clients", run: runServe}
+	commands["serve"] = command{summary: "Serve HiveServer2's API and the Metastore API", run: runServe}
 }
 
 type serveFlags struct {
@@ -37,6 +37,8 @@ type serveFlags struct {
 	scripts  list
 	drain    time.Duration
 	given    map[string]bool // the flags on the command line
+
+	metastoreOnly bool
 }
 
 func (f *serveFlags) parse(args []string) error {
@@ -49,10 +51,18 @@ func (f *serveFlags) parse(args []string) error {
 	flags.IntVar(&f.port, "port", 10000, "HiveServer2's `PORT`; 0 takes any free one, and does so for the other ports too")
 	flags.Var(&f.scripts, "init", "a `FILE` of statements to run before the first client is answered; repeatable")
 	flags.DurationVar(&f.drain, "drain", 5*time.Second, "the `TIME` that running statements get to finish after SIGTERM")
+	flags.BoolVar(&f.metastoreOnly, "metastore-only", false, "serve the Metastore API and not HiveServer2's")
+	noMetastore := flags.Bool("no-metastore", false, "do not serve the Metastore API")
 	for _, p := range sidePorts {
 		p.register(flags)
 	}
 	err := parseFlags(flags, args)
+	if *noMetastore {
+		metastorePort.number = -1
+	}
+	if err == nil && f.metastoreOnly && metastorePort.number < 0 {
+		return usageError{errors.New("--metastore-only needs the metastore's port")}
+	}
 	f.given = map[string]bool{}
 	flags.Visit(func(set *flag.Flag) { f.given[set.Name] = true })
 	return err
@@ -120,11 +130,10 @@ func (s *server) run(stopping context.Context, f *serveFlags) error {
 	defer workers.Wait()
 	defer stop()
 
-	l, err := s.listen("port", f.port)
+	url, err := s.startMainPort(ctx, f, &workers)
 	if err != nil {
 		return err
 	}
-	workers.Go(func() { s.serveThrift(ctx, l, tcli.NewProcessor(s.sessions, s.auth)) })
 	workers.Go(func() { s.sessions.Run(ctx, settings.SessionCheckInterval.Get(s.runtime.Settings())) })
 	for _, p := range sidePorts {
 		if err := p.start(ctx, s, f, &workers); err != nil {
@@ -136,13 +145,9 @@ func (s *server) run(stopping context.Context, f *serveFlags) error {
 			return err
 		}
 	}
-	// skep sql finds the server that holds a data directory by this file.
-	if err := os.WriteFile(filepath.Join(s.runtime.Catalog().ScratchDir(), "server.url"), []byte(s.jdbcURL(l)), 0o600); err != nil {
-		return err
-	}
 	close(s.ready)
-	slog.Info("started", "version", version(), "data", f.data.dir, "address", l.Addr())
-	fmt.Println("Skep is ready:", s.jdbcURL(l))
+	slog.Info("started", "version", version(), "data", f.data.dir, "url", url)
+	fmt.Println("Skep is ready:", url)
 
 	<-stopping.Done()
 	slog.Info("draining", "limit", f.drain)
@@ -150,6 +155,26 @@ func (s *server) run(stopping context.Context, f *serveFlags) error {
 	defer cancel()
 	s.sessions.Drain(draining)
 	return nil
+}
+
+// startMainPort opens the port without which the server is of no use, and returns its URL.
+func (s *server) startMainPort(ctx context.Context, f *serveFlags, workers *sync.WaitGroup) (string, error) {
+	if p := metastorePort; f.metastoreOnly {
+		l, err := s.listen(p.flag, p.chosen(f))
+		if err != nil {
+			return "", err
+		}
+		p.number = -1 // It is no side port now.
+		workers.Go(func() { p.serve(ctx, s, l) })
+		return p.url(s, l), nil
+	}
+	l, err := s.listen("port", f.port)
+	if err != nil {
+		return "", err
+	}
+	workers.Go(func() { s.serveThrift(ctx, l, tcli.NewProcessor(s.sessions, s.auth)) })
+	// skep sql finds the server that holds a data directory by this file.
+	return s.jdbcURL(l), os.WriteFile(filepath.Join(s.runtime.Catalog().ScratchDir(), "server.url"), []byte(s.jdbcURL(l)), 0o600)
 }
 
 func (s *server) listen(flagName string, port int) (net.Listener, error) {

@@ -8,7 +8,6 @@ import (
 	"mime"
 	"net"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/skepdb/skep/auth"
@@ -62,10 +61,11 @@ func (s *Server) serveRequest(ctx context.Context, w http.ResponseWriter, r *htt
 		return
 	}
 	w.Header().Set("Content-Type", thriftMediaType)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	replied := false
 	t := &transport{in: bufio.NewReader(r.Body), out: writerFunc(func(reply []byte) (int, error) {
 		replied = true
-		w.Header().Set("Content-Length", strconv.Itoa(len(reply)))
 		return w.Write(reply)
 	})}
 	protocol, err := t.protocol()

@@ -66,6 +66,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) {
 }
 
 func (s *Server) serveConnection(serving context.Context, conn net.Conn) {
+	serving = auth.WithPeerAddress(serving, conn.RemoteAddr().String())
 	ctx, cancel := context.WithCancel(serving)
 	defer cancel()
 	context.AfterFunc(ctx, func() { conn.Close() })

@@ -5,6 +5,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/skepdb/skep/auth"
+	"github.com/skepdb/skep/service/hms"
 )
 
 func (s *Site) newRegistry() *prometheus.Registry {
@@ -14,7 +15,7 @@ func (s *Site) newRegistry() *prometheus.Registry {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(s.Sessions.Collectors()...)
 	registry.MustRegister(
-		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		hms.Latency, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		gauge("skep_engine_slots", "How many statements may use the engine at once.", func() int64 { return s.Runtime.Slots().Total }),
 		gauge("skep_engine_slots_used", "Statements that are using the engine.", func() int64 { return s.Runtime.Slots().Used }),
 		gauge("skep_engine_queued", "Statements that wait for a slot.", func() int64 { return s.Runtime.Slots().Queued }),

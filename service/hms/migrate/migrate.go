@@ -162,9 +162,6 @@ func (m *Migration) createTable(ctx context.Context, database, name string) erro
 	if path, found := t.Storage.SerDeParameters["path"]; found {
 		t.Storage.SerDeParameters["path"] = m.rewrite(path)
 	}
-	if t.IsTransactional() { // Its cleaner would delete files that the source still reads.
-		t.Parameters["no_auto_compaction"] = "true"
-	}
 	writes, err := m.writes(ctx, t)
 	statistics, statisticsErr := m.tableStatistics(ctx, t)
 	if err := cmp.Or(err, statisticsErr); err != nil {
