@@ -60,7 +60,16 @@ func (c client) asking(t *testing.T) func(string) (string, error) {
 func TestSparkSharesTheCatalog(t *testing.T) {
 	s := startServer(t)
 	port, _ := startPeer(t, []string{"spark"}, s.files, s.metastorePort())
-	spark, skep := (&server{port: port}).connect(t, "ann", "x").asking(t), s.connect(t, "ann", "x").asking(t)
+	session, skep := (&server{port: port}).connect(t, "ann", "x"), s.connect(t, "ann", "x").asking(t)
+	spark := func(statement string) (string, error) {
+		if strings.HasPrefix(statement, "select") {
+			return session.try(t, statement)
+		}
+		cursor := session.Cursor() // It cannot fetch the empty result that Spark gives other statements.
+		defer cursor.Close()
+		cursor.Exec(t.Context(), statement)
+		return "", cursor.Err
+	}
 	converse(t, []exchange{
 		{spark, "create database shop", ""},
 		{spark, "create table shop.p (n int, day string, hr int) using parquet partitioned by (day, hr)", ""},

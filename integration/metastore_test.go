@@ -109,7 +109,7 @@ func checkMigration(t *testing.T, from, files string, inside func(*exec.Cmd) *ex
 		return run(t, inside(exec.Command(binary, append(arguments, more...)...)))
 	}
 	const unreadable = "Not readable by SQL: shop.far: The Delta Lake table shop.far is not supported\n"
-	if out := migrate("--dry-run", "--rewrite", "file:"+files+"=hdfs://elsewhere"); !strings.Contains(out, "4 would be copied, of which SQL cannot read 3") {
+	if out := migrate("--dry-run", "--rewrite", "file:"+files+"/shop.db/items=hdfs://far/items"); !strings.Contains(out, "shop.items: The file system of hdfs://far/items") {
 		t.Errorf("the dry run printed %s", out)
 	}
 	for range 2 {

@@ -18,6 +18,7 @@ type lease struct {
 	id      int64
 	user    string
 	release func()
+	beat    func() // a transaction's
 	timer   *time.Timer
 	renewed time.Time
 
@@ -93,7 +94,9 @@ func (ls *leases) renewLocked(id int64, isLock bool, mine func(user string) bool
 		} else {
 			l.timer.Reset(ls.timeout)
 		}
-		l.renewed = time.Now()
+		if l.renewed = time.Now(); l.beat != nil {
+			l.beat()
+		}
 		return l, nil
 	} else if isLock {
 		return nil, raise("NoSuchLock", "No such lock lockid:%d", id)

@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/task"
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/service/hms/filter"
 	"github.com/skepdb/skep/service/hms/wire"
@@ -128,6 +129,9 @@ func (c *call) newTable() (*metastore.Table, error) {
 	if !slices.Contains([]metastore.TableType{"", metastore.ManagedTable, metastore.ExternalTable, metastore.View, metastore.MaterializedView}, t.Type) {
 		return nil, raise("InvalidObject", "%.100s is not a type of table", t.Type)
 	}
+	if t.Type == metastore.MaterializedView && (c.table == nil || c.table.Type != t.Type) {
+		return nil, hiveerr.Unsupported("Making a materialized view other than by Skep's SQL")
+	}
 	t.UnhideSparkLocation()
 	return t, nil
 }
@@ -160,7 +164,7 @@ func alterTable(c *call) (any, error) {
 			altered.Owner, altered.OwnerType = t.Owner, t.OwnerType
 		}
 		altered.Type, altered.OwnerType = cmp.Or(altered.Type, t.Type), cmp.Or(altered.OwnerType, metastore.UserKind)
-		isView := t.ViewExpandedText != "" || t.Type == metastore.View || altered.Type == metastore.MaterializedView
+		isView := t.Type == metastore.View || t.Type == metastore.MaterializedView
 		if isView && (altered.Owner != t.Owner || altered.OwnerType != t.OwnerType) { // It would read its tables in another's name.
 			if err := c.catalog.Subject().RequireAdmin(c.method); err != nil {
 				return err

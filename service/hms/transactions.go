@@ -23,7 +23,7 @@ func openTransactions(c *call) (any, error) {
 		transaction := c.catalog.NewTransaction(func(error) { c.leases.end(<-begun) })
 		id, err := c.catalog.In(transaction).Begin()
 		if err == nil {
-			err = c.leases.add(&lease{id: id, user: c.user, release: transaction.End})
+			err = c.leases.add(&lease{id: id, user: c.user, release: transaction.End, beat: transaction.Heartbeat})
 		}
 		if begun <- id; err != nil {
 			return nil, err

@@ -122,7 +122,7 @@ func (s *Storage) stored() *metastore.Storage {
 func PartitionsOf(t *metastore.Table, partitions []*metastore.Partition) []Partition {
 	storages := map[*metastore.Storage]Storage{}
 	return Map(partitions, func(p *metastore.Partition) Partition {
-		storage, known := storages[p.Storage]
+		storage, known := storages[p.Storage] // A copy, which gets its own location.
 		if !known {
 			storage = storageOf(p.Storage)
 			storages[p.Storage] = storage
