@@ -103,7 +103,10 @@ func appendFields(dst []byte, v *batch.Vector, row int, zone *time.Location) []b
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = append(append(dst, '"'), strings.ToLower(field.Name)...)
+		if !v.Type.KeepsCase {
+			field.Name = strings.ToLower(field.Name)
+		}
+		dst = append(append(dst, '"'), field.Name...)
 		dst = AppendJSON(append(dst, '"', ':'), v.Children[i], row, zone)
 	}
 	return dst

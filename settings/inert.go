@@ -111,7 +111,7 @@ var inertFamilies = slices.Concat(
 	},
 	// Checks and defaults that make Hive refuse more, or choose among equivalent ways.
 	[]string{
-		"alias", "allow.udf.", "archive.enabled", "binary.record.", "concatenate.", "constraint.notnull.enforce", "create.as.external.legacy",
+		"alias", "allow.udf.", "archive.enabled", "binary.record.", "concatenate.", "create.as.external.legacy",
 		"ctas.", "ddl.createtablelike.", "decode.partition.name", "default.fileformat", "default.rcfile.serde", "default.serde",
 		"describe.", "disable.unsafe.", "display.partition.", "extend.bucketid.", "external.table.purge.default",
 		"file.max.footer", "fileformat.check", "insert.into.", "legacy.schema.", "serdes.", "strict.checks.bucketing",

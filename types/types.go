@@ -54,6 +54,7 @@ const (
 // T is a Hive type. The zero T is void, the type of a bare NULL. Values are never changed once made.
 type T struct {
 	Kind             Kind
+	KeepsCase        bool    // a struct's JSON has its fields' names as they are, not in lower case
 	Precision, Scale int     // decimal
 	Length           int     // char and varchar, in characters
 	Fields           []Field // an array's element, a map's key and value, a struct's fields, a union's alternatives

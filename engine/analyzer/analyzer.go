@@ -172,6 +172,7 @@ func (b *builder) result(query *syntax.Query) *plan.Query {
 	r := b.query(query, scope{database: b.Env.Database})
 	result := &plan.Query{Root: r.node, Fields: r.fields(), Labels: labels(r.names, b.enabled(settings.UniqueColumnNames))}
 	b.finish(&result.Root)
+	keepFieldCase(result.Root)
 	result.Views = b.views
 	return result
 }

@@ -95,6 +95,12 @@ func (b *builder) order(key syntax.SortKey) function.Order {
 func (b *builder) orderAndLimit(r relation, q *syntax.Query, outer scope) relation {
 	if len(orderingOf(q)) > 0 {
 		s := outer.over(r.names)
+		s.aliases = map[string]plan.Expr{}
+		for _, n := range slices.Backward(r.names) {
+			if n.table == "" {
+				s.aliases[n.name] = n.expr
+			}
+		}
 		r.node = sorted(r.node, b.ordering(q, func(i int) plan.Expr { return r.names[i].expr }, len(r.names),
 			func(e syntax.Expr) plan.Expr { return b.expr(e, s) }))
 	}

@@ -226,7 +226,9 @@ func TestAbortTransactionsStopsAStatement(t *testing.T) {
 	session := open(t, t.TempDir())
 	rowsOf(t, session, "create transactional table t (n bigint) stored as orc", "insert into t select pos from (select posexplode(split(space(9999), ' '))) n")
 	ended := make(chan []string)
-	go func() { ended <- answer(t.Context(), session, "insert into t select max(hash(a.n, b.n, c.n)) from t a, t b, t c") }()
+	go func() {
+		ended <- answer(t.Context(), session, "insert into t select max(hash(a.n, b.n, c.n)) from t a, t b, t c")
+	}()
 	var listed []string
 	eventually(t, "the transaction", func() bool { listed = rowsOf(t, session, "show transactions"); return len(listed) == 2 })
 	id, _, _ := strings.Cut(listed[0], "\t")

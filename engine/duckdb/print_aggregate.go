@@ -22,20 +22,16 @@ func (p *printer) pin(b *block, e plan.Expr) fragment {
 	return f
 }
 
-// An aggregateInput is the printed arguments and filter of an aggregate or window call.
+// An aggregateInput is the printed arguments of an aggregate or window call.
 type aggregateInput struct {
 	*plan.AggregateCall
-	args   []fragment
-	filter string
+	args []fragment
 }
 
 func (p *printer) aggregateInput(b *block, call *plan.AggregateCall) aggregateInput {
 	in := aggregateInput{AggregateCall: call}
 	for _, arg := range call.Call.Args {
 		in.args = append(in.args, p.pin(b, arg))
-	}
-	if call.Filter != nil {
-		in.filter = p.pin(b, call.Filter).sql
 	}
 	return in
 }
@@ -53,15 +49,8 @@ func (p *printer) combine(in aggregateInput, modifier func(function.Part) string
 			sql = "DISTINCT " + sql
 		}
 		sql = part.Func + "(" + sql + modifier(part) + ")"
-		var filters []string
-		if in.filter != "" {
-			filters = append(filters, in.filter)
-		}
 		if part.Filter != "" {
-			filters = append(filters, "("+inputs.fill(part.Filter)+")")
-		}
-		if len(filters) > 0 {
-			sql += " FILTER (WHERE " + strings.Join(filters, " AND ") + ")"
+			sql += " FILTER (WHERE " + inputs.fill(part.Filter) + ")"
 		}
 		// DuckDB computes equal aggregates once, so a template may repeat a part.
 		parts[i], partTypes[i] = fragment{sql: cast(sql+over, part.Type), atom: true, aggregate: true}, part.Type

@@ -44,9 +44,6 @@ func bindComparison(operator string) func(*Call) (Binding, error) {
 		if err != nil {
 			return Binding{}, err
 		}
-		if operator == nullSafeEqual && (c.isNoValueOf(0, operand) || c.isNoValueOf(1, operand)) {
-			return predicate("false", operand, 2), nil
-		}
 		ordering := operator != "=" && operator != "<>" && operator != nullSafeEqual
 		if !operand.IsPrimitive() && ordering || operand.Kind == types.KindUnion {
 			return Binding{}, wrongArguments("%s does not support %s types", c.Name, operand.Kind)
@@ -60,12 +57,6 @@ func bindComparison(operator string) func(*Call) (Binding, error) {
 
 func readsTimeAsNumber(a, b types.T) bool {
 	return a.Kind == types.KindTimestamp && b.IsNumeric() || a.IsDateTime() && b.Kind == types.KindBoolean
-}
-
-// isNoValueOf reports whether an argument is a constant that becomes NULL only by its cast to the type.
-func (c *Call) isNoValueOf(arg int, t types.T) bool {
-	value := c.Const(arg)
-	return value != nil && !value.IsNull(0) && converted(value, t, c.Zone).IsNull(0)
 }
 
 func mayLosePrecision(a, b types.T) bool {

@@ -108,7 +108,7 @@ type Binding struct {
 	Parts []Part
 }
 
-// A Part is one native aggregate or window call. The engine adds the query's DISTINCT, FILTER and OVER to it.
+// A Part is one native aggregate or window call. The engine adds the query's DISTINCT and OVER to it.
 type Part struct {
 	Func   string
 	Args   string // a template over the function's arguments, as Binding.DuckDB is

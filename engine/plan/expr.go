@@ -91,7 +91,6 @@ type AggregateCall struct {
 	Column   *Column
 	Call     *Call // its Binding has Parts
 	Distinct bool
-	Filter   Expr // nil for every row
 }
 
 // A WindowCall makes a column from the rows around each row.

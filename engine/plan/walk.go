@@ -63,11 +63,7 @@ func Exprs(node Node) []*Expr {
 }
 
 func (c *AggregateCall) exprs() []*Expr {
-	exprs := places(c.Call.Args, func(arg *Expr) *Expr { return arg })
-	if c.Filter != nil {
-		exprs = append(exprs, &c.Filter)
-	}
-	return exprs
+	return places(c.Call.Args, func(arg *Expr) *Expr { return arg })
 }
 
 // Exprs returns the places in the call that hold expressions.
