@@ -165,9 +165,6 @@ func (d *describer) aggregateCall(c plan.AggregateCall) string {
 	if c.Distinct {
 		text += "DISTINCT "
 	}
-	if text += join(c.Call.Args, d.expr) + ")"; c.Filter != nil {
-		text += " FILTER " + d.expr(c.Filter)
-	}
 	return text
 }
 
