@@ -173,15 +173,11 @@ func TestMigrationFromHive(t *testing.T) {
 		t.Skip("HIVE_SCHEMA is not set")
 	}
 	dir := t.TempDir()
-	port, _ := startPeer(t, []string{"hive", "metastore"}, dir)
-	from := fmt.Sprint("thrift://127.0.0.1:", port)
-	port, stop := startPeer(t, []string{"hive", "server"}, t.TempDir(), "hive.metastore.uris="+from,
-		"hive.support.concurrency=true", "hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager")
-	hive := (&server{port: port}).connect(t, "ann", "x")
+	port, stop := startPeer(t, []string{"hive", "server"}, dir)
+	hive := connectExactly(t, port)
 	hive.query(t, migrated.setUp...)
-	for query, want := range migrated.queries {
-		expectLines(t, hive.query(t, query), want)
-	}
+	rows := hive.query(t, migrated.query)
 	stop()
-	checkMigration(t, from, filepath.Join(dir, "warehouse"), func(program *exec.Cmd) *exec.Cmd { return program })
+	port, _ = startPeer(t, []string{"hive", "metastore"}, dir)
+	checkMigration(t, fmt.Sprint("thrift://127.0.0.1:", port), filepath.Join(dir, "warehouse"), rows, func(program *exec.Cmd) *exec.Cmd { return program })
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -83,10 +84,18 @@ func TestHiveMetastoreClient(t *testing.T) {
 	expectLines(t, c.query(t, "select count(*) from model"), "0")
 }
 
-// migrated is a catalog for any server to make, and what its copy must answer.
+func TestHiveMetastoreClientLogsIn(t *testing.T) {
+	t.Parallel()
+	r := startRealm(t)
+	s := startServer(t, append(r.flags(), "--proxy-user", "ann=bob")...)
+	out := run(t, r.inside(java(t, []string{"testdata/MetastoreLogin.java"}, "MetastoreLogin", s.urls["metastore"].String())))
+	expectLines(t, out, "ann\nbob\ntrue\n[default, first]")
+}
+
+// migrated is a catalog for any server to make, and a query of all that it holds.
 var migrated = struct {
-	setUp   []string
-	queries map[string]string
+	setUp []string
+	query string
 }{
 	[]string{
 		"create database shop", "use shop",
@@ -94,14 +103,14 @@ var migrated = struct {
 		"insert into items values (1, 'tea'), (2, 'jam')",
 		"create transactional table sales (item int, n int) partitioned by (day string) stored as orc",
 		"insert into sales partition (day='a/b') values (1, 10), (2, 20)", "update sales set n = 11 where item = 1",
-		"create view named as select name, n from items join sales on id = item",
+		"create view named as select name, n, day from items join sales on id = item",
 		"create external table far (n int) tblproperties ('table_type'='DELTA')",
 	},
-	map[string]string{"select * from shop.named order by n": "tea 11\njam 20", "select distinct day from shop.sales": "a/b"},
+	"select * from shop.named",
 }
 
 // checkMigration migrates from a metastore whose files are in a folder.
-func checkMigration(t *testing.T, from, files string, inside func(*exec.Cmd) *exec.Cmd, flags ...string) {
+func checkMigration(t *testing.T, from, files string, rows []string, inside func(*exec.Cmd) *exec.Cmd, flags ...string) {
 	s := startServer(t)
 	s.stop(t)
 	migrate := func(more ...string) string {
@@ -117,8 +126,8 @@ func checkMigration(t *testing.T, from, files string, inside func(*exec.Cmd) *ex
 	}
 	s.start(t, "--allow-path", files)
 	c := s.connect(t, "ann", "x")
-	for query, want := range migrated.queries {
-		expectLines(t, c.query(t, query), want)
+	if got := connectExactly(t, s.port).query(t, migrated.query); len(rows) != 2 || !slices.Equal(got, rows) {
+		t.Errorf("the copy has the rows %q, and the source %q", got, rows)
 	}
 	if out := c.query(t, "show create table shop.items"); !strings.Contains(out, "PRIMARY KEY") || !strings.Contains(out, "'none'") {
 		t.Errorf("constraints are missing from %s", out)
@@ -133,10 +142,10 @@ func TestMigrationByKerberos(t *testing.T) {
 	t.Parallel()
 	files, r := t.TempDir(), startRealm(t)
 	source := startServer(t, "--hiveconf", "hive.metastore.warehouse.dir="+files)
-	source.connect(t, "ann", "x").query(t, migrated.setUp...)
+	rows := connectExactly(t, source.port).query(t, append(slices.Clone(migrated.setUp), migrated.query)...)
 	source.stop(t)
 	source.start(t, append(r.flags(), "--hiveconf", "hive.metastore.warehouse.dir="+files, "--hiveconf", "hive.users.in.admin.role=ann")...)
-	checkMigration(t, "thrift://localhost:"+source.metastorePort(), files, r.inside, "--principal", "hive/_HOST@EXAMPLE.COM")
+	checkMigration(t, "thrift://localhost:"+source.metastorePort(), files, rows, r.inside, "--principal", "hive/_HOST@EXAMPLE.COM")
 }
 
 func TestBackupOfALiveCatalog(t *testing.T) {
