@@ -29,7 +29,7 @@ func init() { slog.SetDefault(slog.New(slog.DiscardHandler)) }
 
 // A fixture serves a catalog in which root is an admin, and ann owns shop and its table sales.
 type fixture struct {
-	*testing.T
+	testing.TB
 	catalog *catalog.Catalog
 	address string
 }
@@ -39,8 +39,8 @@ var sales = wire.Table{
 	Storage: wire.Storage{Columns: []wire.Column{{Name: "n", Type: "int"}}},
 }
 
-func start(t *testing.T, leaseTimeout string) *fixture {
-	f := &fixture{T: t}
+func start(t testing.TB, leaseTimeout string) *fixture {
+	f := &fixture{TB: t}
 	values, err := settings.Values{}.With(settings.LeaseTimeout.Name, leaseTimeout)
 	f.check(err)
 	f.catalog, err = catalog.Open(t.Context(), catalog.Config{DataDir: t.TempDir(), Policy: catalog.Policy{Mode: access.SQLStandard, Admins: []string{"root"}}})
