@@ -108,7 +108,7 @@ func metastoreCalls(p *peer) error {
 	var found []wire.Partition
 	if err = errors.Join(err, c.Call(p.ctx, "get_partitions_by_filter", &found, "default", "parted", selective, int16(-1))); len(found) != 12 {
 		return errors.Join(err, fmt.Errorf("the filter found %d partitions", len(found)))
-	} else if err != nil || p.name != skep {
+	} else if err != nil || p.name != skep || !p.only.MatchString("long listing") {
 		return err
 	}
 	return p.longListing(c, 60*n)

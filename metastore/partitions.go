@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"maps"
 
 	"github.com/skepdb/skep/warehouse"
 )
@@ -36,6 +37,8 @@ func (s *Store) RelocatedPartitions(ctx context.Context, t *Table) ([]*Partition
 
 func (s *Store) partitions(ctx context.Context, t *Table, condition string, args ...any) ([]*Partition, error) {
 	var storageIDs []int64
+	var lastText string // Partitions that were added together often have the same parameters.
+	var last map[string]string
 	scan := func(rows *sql.Rows) (*Partition, error) {
 		p := &Partition{}
 		var storageID int64
@@ -49,7 +52,13 @@ func (s *Store) partitions(ctx context.Context, t *Table, condition string, args
 			p.Location = t.PartitionLocation(p.Name)
 		}
 		storageIDs = append(storageIDs, storageID)
-		return p, json.Unmarshal(parameters, &p.Parameters)
+		if string(parameters) == lastText {
+			p.Parameters = maps.Clone(last)
+			return p, nil
+		}
+		err := json.Unmarshal(parameters, &p.Parameters)
+		lastText, last = string(parameters), p.Parameters
+		return p, err
 	}
 	partitions, err := query(ctx, s, scan, `SELECT name, storage_id, location, create_time, access_time, parameters
 		FROM partitions WHERE table_id = ? AND `+condition+` ORDER BY name`, append([]any{t.ID}, args...)...)

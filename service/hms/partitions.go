@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/service/hms/filter"
 	"github.com/skepdb/skep/service/hms/wire"
@@ -137,8 +138,8 @@ func countPartitions(c *call) (any, error) {
 	return int32(len(names)), err
 }
 
-// pageSize is how many partitions of a reply are in memory at a time.
-const pageSize = 2000
+// pageSize is how many partitions of a reply are read at a time.
+const pageSize = 1000
 
 // getPartitions sends a long list while it reads it. Its length goes first, so the connection must end if
 // a partition is dropped meanwhile.
@@ -151,15 +152,35 @@ func getPartitions(c *call) (any, error) {
 		partitions, err := c.catalog.PartitionsByName(c.ctx, c.table, names)
 		return wire.PartitionsOf(c.table, partitions), err
 	}
+	next := c.readAhead(names)
 	return wire.Stream{Len: len(names), Next: func() (any, error) {
-		page := names[:min(len(names), pageSize)]
-		names = names[len(page):]
-		partitions, err := c.catalog.PartitionsByName(c.ctx, c.table, page)
-		if err == nil && len(partitions) < len(page) {
+		p := <-next
+		if names = names[len(p.partitions):]; p.err == nil && len(names) > 0 {
+			next = c.readAhead(names)
+		}
+		return p.partitions, p.err
+	}}, nil
+}
+
+type page struct {
+	partitions []wire.Partition
+	err        error
+}
+
+// readAhead reads the first page of some partitions while the one before it is sent.
+func (c *call) readAhead(names []string) <-chan page {
+	names, next := names[:min(len(names), pageSize)], make(chan page, 1)
+	go func() {
+		var p page
+		defer func() { next <- p }()
+		defer hiveerr.Recover(&p.err)
+		partitions, err := c.catalog.PartitionsByName(c.ctx, c.table, names)
+		if err == nil && len(partitions) < len(names) {
 			err = errors.New("a partition was dropped while the list was being sent")
 		}
-		return wire.PartitionsOf(c.table, partitions), err
-	}}, nil
+		p = page{wire.PartitionsOf(c.table, partitions), err}
+	}()
+	return next
 }
 
 func groupPartitions(c *call) (any, error) {
