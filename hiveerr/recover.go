@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 )
 
-// Recover, when deferred, turns a panic into *err and logs its stack.
+// Recover turns a panic into *err and logs its stack. It must be deferred.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		slog.Error("recovered from a panic", "cause", cause, "stack", string(debug.Stack()))

@@ -41,7 +41,7 @@ type Env struct {
 	Zone           *time.Location
 	Now            time.Time
 	User, Database string
-	// WriteID is nil unless the statement writes to a transactional table.
+	// WriteID is nil unless the statement writes to one transactional table, and gives 0 until that write begins.
 	WriteID func() int64
 	Host    Host // nil where a statement can reach nothing outside
 }

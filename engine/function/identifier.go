@@ -37,8 +37,8 @@ func bindSurrogateKey(c *Call) (Binding, error) {
 	var rows atomic.Int64
 	env := c.Env
 	return Binding{Result: types.BigInt, Kernel: func(_ []*batch.Vector, out *batch.Vector) error {
-		if env.WriteID == nil {
-			return errors.New("surrogate_key needs a write ID, which only a write to a transactional table has")
+		if env.WriteID == nil || env.WriteID() == 0 {
+			return errors.New("surrogate_key needs a write ID, which only a write to one transactional table has")
 		}
 		id, end := env.WriteID(), rows.Add(int64(out.Len))
 		if id>>writeBits != 0 || (end-1)>>(64-writeBits) != 0 {

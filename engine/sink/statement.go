@@ -28,6 +28,7 @@ type write struct {
 	staged  *catalog.Write
 	files   atomic.Int64
 	rows    atomic.Int64
+	id      atomic.Int64 // in its transactional table
 }
 
 // Insert compiles a write to a task for each sink and one that commits them all.
@@ -64,13 +65,20 @@ func (c Compiler) compile(source *plan.Shared, targets []*target) *task.Statemen
 		before = []*task.Task{materialize(c.Session, source)}
 	}
 	var fills []*task.Task
+	transactional := map[string]bool{}
 	for _, t := range targets {
+		if table := t.sink.Table; table != nil && table.IsTransactional() {
+			transactional[table.QualifiedName()] = true
+		}
 		statement.Writing(t.object)
 		fills = append(fills, &task.Task{
 			Kind: task.Query, Title: t.title(), After: before, Plan: t.input, Sink: t.sink,
 			Run:     func(ctx context.Context) (batch.Reader, error) { return nil, t.fill(ctx, w) },
 			Release: func() { w.staged.Abort() },
 		})
+	}
+	if len(transactional) == 1 {
+		c.Session.WriteID = w.id.Load
 	}
 	commit := &task.Task{
 		Kind: task.Move, Title: "Commit the files and their statistics", After: fills,

@@ -185,6 +185,7 @@ func (t *target) fill(ctx context.Context, w *write) error {
 	if err != nil {
 		return err
 	}
+	w.id.CompareAndSwap(0, folder.Delta().Min)
 	r := newRouter(ctx, w, t, folder)
 	if err := r.run(); err != nil {
 		return err
