@@ -157,6 +157,9 @@ func bindBetween(c *Call) (Binding, error) {
 		return Binding{}, wrongType(arg, "BETWEEN takes only primitive types, not %s", c.Args[arg])
 	}
 	operand, err := c.sharedOperandType()
+	if slices.ContainsFunc(c.Args, types.T.IsDateTime) && slices.ContainsFunc(c.Args, types.T.IsNumeric) {
+		operand = comparedAs(c.Args)
+	}
 	return predicate("$1 BETWEEN $2 AND $3", operand, 3), err
 }
 

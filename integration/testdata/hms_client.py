@@ -1,19 +1,21 @@
 """Works on a metastore with hmsclient, whose calls are those of Hive 2 and 3: hms_client.py PORT."""
 
 import sys
+from collections.abc import Callable
 
 import hmsclient
 from hmsclient.genthrift.hive_metastore import ttypes as t
 
 
-def refusal(call, *arguments):
+def refusal(call: Callable[..., object], *arguments: object) -> str | None:
     try:
         call(*arguments)
     except Exception as e:
-        return f"{type(e).__name__}: {e.message}"
+        return f"{type(e).__name__}: {vars(e)['message']}"
+    return None
 
 
-def storage():
+def storage() -> t.StorageDescriptor:
     return t.StorageDescriptor(
         cols=[t.FieldSchema("n", "int", "a number")],
         inputFormat="org.apache.hadoop.mapred.TextInputFormat",

@@ -1,27 +1,29 @@
 """Works on a metastore with pyiceberg: iceberg_client.py PORT."""
 
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
-from pyiceberg.catalog import load_catalog
+from pyiceberg.catalog import Catalog, load_catalog
 from pyiceberg.exceptions import CommitFailedException
 
 WRITERS, COMMITS = 4, 3
 
 
-def connect():
+def connect() -> Catalog:
     return load_catalog("skep", type="hive", uri=f"thrift://127.0.0.1:{sys.argv[1]}")
 
 
-def refusal(call, *arguments):
+def refusal(call: Callable[..., object], *arguments: object) -> str | None:
     try:
         call(*arguments)
     except Exception as e:
         return type(e).__name__
+    return None
 
 
-def append(writer):
+def append(writer: int) -> None:
     own = connect()
     for n in range(writer * COMMITS, (writer + 1) * COMMITS):
         while True:
