@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"strconv"
+	"strings"
 
 	"github.com/skepdb/skep/warehouse"
 )
@@ -35,48 +37,52 @@ func (s *Store) RelocatedPartitions(ctx context.Context, t *Table) ([]*Partition
 	return s.partitions(ctx, t, `location IS NOT NULL`)
 }
 
-func (s *Store) partitions(ctx context.Context, t *Table, condition string, args ...any) ([]*Partition, error) {
-	var storageIDs []int64
-	var lastText string // Partitions that were added together often have the same parameters.
-	var last map[string]string
-	scan := func(rows *sql.Rows) (*Partition, error) {
-		p := &Partition{}
-		var storageID int64
-		var location sql.NullString
-		var parameters sql.RawBytes
-		if err := rows.Scan(&p.Name, &storageID, &location, &p.CreateTime, &p.LastAccessTime, &parameters); err != nil {
-			return nil, err
-		}
-		p.Values, p.Location = warehouse.PartitionValues(p.Name), location.String
-		if !location.Valid {
-			p.Location = t.PartitionLocation(p.Name)
-		}
-		storageIDs = append(storageIDs, storageID)
-		if string(parameters) == lastText {
-			p.Parameters = maps.Clone(last)
-			return p, nil
-		}
-		err := json.Unmarshal(parameters, &p.Parameters)
-		lastText, last = string(parameters), p.Parameters
-		return p, err
-	}
-	partitions, err := query(ctx, s, scan, `SELECT name, storage_id, location, create_time, access_time, parameters
-		FROM partitions WHERE table_id = ? AND `+condition+` ORDER BY name`, append([]any{t.ID}, args...)...)
-	if err != nil {
+// partitions fetches them as one text, which is several times as fast as a row for each. Tabs and newlines are
+// escaped in names and in JSON.
+func (s *Store) partitions(ctx context.Context, t *Table, condition string, args ...any) (partitions []*Partition, err error) {
+	lines, err := first(query(ctx, s, scanValue[sql.NullString], `SELECT group_concat(line, char(10)) FROM (
+		SELECT concat_ws(char(9), name, storage_id, create_time, access_time, parameters, json_quote(location)) AS line
+		FROM partitions WHERE table_id = ? AND `+condition+` ORDER BY name)`, append([]any{t.ID}, args...)...))
+	if !lines.Valid {
 		return nil, err
 	}
-	for i, p := range partitions {
-		p.Storage, err = s.storages.get(storageIDs[i], func() (*Storage, error) {
-			return first(query(ctx, s, scanDocument[*Storage], `SELECT document FROM storages WHERE id = ?`, storageIDs[i]))
-		})
-		if err != nil {
+	var last *Partition // Partitions that were added together often have the same storage and parameters.
+	var lastStorage, lastParameters string
+	for line := range strings.SplitSeq(lines.String, "\n") {
+		cells := strings.Split(line, "\t")
+		storage, parameters, location := cells[1], cells[4], cells[5]
+		p := &Partition{Name: cells[0], Values: warehouse.PartitionValues(cells[0])}
+		p.CreateTime, _ = strconv.ParseInt(cells[2], 10, 64) // The columns hold only integers.
+		p.LastAccessTime, _ = strconv.ParseInt(cells[3], 10, 64)
+		if location == "null" {
+			p.Location = t.PartitionLocation(p.Name)
+		} else if err := json.Unmarshal([]byte(location), &p.Location); err != nil {
 			return nil, err
 		}
-		if p.Storage == nil {
-			return nil, fmt.Errorf("table %s was dropped while its partitions were read", t.QualifiedName())
+		if parameters == lastParameters {
+			p.Parameters = maps.Clone(last.Parameters)
+		} else if err := json.Unmarshal([]byte(parameters), &p.Parameters); err != nil {
+			return nil, err
 		}
+		if storage == lastStorage {
+			p.Storage = last.Storage
+		} else if p.Storage, err = s.storage(ctx, t, storage); err != nil {
+			return nil, err
+		}
+		partitions, last, lastStorage, lastParameters = append(partitions, p), p, storage, parameters
 	}
 	return partitions, nil
+}
+
+func (s *Store) storage(ctx context.Context, t *Table, digits string) (*Storage, error) {
+	id, _ := strconv.ParseInt(digits, 10, 64)
+	storage, err := s.storages.get(id, func() (*Storage, error) {
+		return first(query(ctx, s, scanDocument[*Storage], `SELECT document FROM storages WHERE id = ?`, id))
+	})
+	if storage == nil && err == nil {
+		err = fmt.Errorf("table %s was dropped while its partitions were read", t.QualifiedName())
+	}
+	return storage, err
 }
 
 // PutPartitions adds or replaces partitions.
