@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -16,7 +15,8 @@ func init() {
 }
 
 // useTransactions gives the peer a session that has transactional tables, and lineitem as an external one.
-func useTransactions(p *peer) error {
+// Hive keeps them in dir.
+func useTransactions(p *peer, dir string) error {
 	tables, err := p.files(tpcH.dataset, parquet)
 	if err != nil || p.prepare {
 		return err
@@ -26,7 +26,7 @@ func useTransactions(p *peer) error {
 			return errors.New("HIVE_SCHEMA is not set")
 		}
 		p.stop()
-		if err := p.start(filepath.Join(p.scratch, "hive-transactional")); err != nil {
+		if err := p.start(dir); err != nil {
 			return err
 		}
 	}
@@ -35,7 +35,13 @@ func useTransactions(p *peer) error {
 }
 
 func changeRows(p *peer) error {
-	if err := useTransactions(p); err != nil || p.prepare {
+	// Hive finds no rows in a transactional table under a hidden folder, such as .cache.
+	dir, err := os.MkdirTemp("", "skep-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := useTransactions(p, dir); err != nil || p.prepare {
 		return err
 	}
 	defer p.stop() // The next suite starts from the usual catalog.
@@ -45,7 +51,7 @@ func changeRows(p *peer) error {
 		columns = "l_partkey, l_quantity, l_extendedprice, l_shipdate, l_returnflag, l_comment FROM lineitem"
 		scan    = "SELECT l_returnflag, count(*), sum(l_quantity), sum(l_extendedprice), max(l_shipdate) FROM items GROUP BY l_returnflag ORDER BY l_returnflag"
 	)
-	err := p.exec(
+	err = p.exec(
 		fmt.Sprintf(create, "few", "pos id, 0 n FROM (SELECT posexplode(split(space(999), ' '))) p"),
 		fmt.Sprintf(create, "items", key+columns),
 		// A tenth of these are new.
