@@ -17,7 +17,8 @@ var (
 		"Stop a statement that has run for this long, or for the client's own timeout if that is shorter. 0 is never.")
 	DefaultFetchSize = number("hive.server2.thrift.resultset.default.fetch.size", 1000,
 		"How many rows JDBC clients are told to ask for at a time.")
-	MaxFetchSize = number("hive.server2.thrift.resultset.max.fetch.size", 10000, "The most rows that one fetch gives.")
-	SpoolSize    = restricted(byteSize("skep.result.spool.size", "16Gb",
+	IntervalsAsStrings = flag("skep.resultset.intervals.as.strings", false, "Tell clients that an interval column is a string. impyla needs it.")
+	MaxFetchSize       = number("hive.server2.thrift.resultset.max.fetch.size", 10000, "The most rows that one fetch gives.")
+	SpoolSize          = restricted(byteSize("skep.result.spool.size", "16Gb",
 		"The most disk that one result takes. A larger one still streams, but cannot be fetched from its start again."))
 )

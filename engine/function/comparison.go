@@ -1,6 +1,7 @@
 package function
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -157,10 +158,38 @@ func bindBetween(c *Call) (Binding, error) {
 		return Binding{}, wrongType(arg, "BETWEEN takes only primitive types, not %s", c.Args[arg])
 	}
 	operand, err := c.sharedOperandType()
-	if slices.ContainsFunc(c.Args, types.T.IsDateTime) && slices.ContainsFunc(c.Args, types.T.IsNumeric) {
-		operand = comparedAs(c.Args)
+	if err == nil && slices.ContainsFunc(c.Args, types.T.IsDateTime) && slices.ContainsFunc(c.Args, types.T.IsNumeric) {
+		return betweenByPairs(c)
 	}
 	return predicate("$1 BETWEEN $2 AND $3", operand, 3), err
+}
+
+// betweenByPairs compares the value with each end in a type of their own, as Hive does where numbers and times mix.
+func betweenByPairs(c *Call) (Binding, error) {
+	zone := c.Zone
+	return Binding{Result: types.Boolean, Kernel: func(args []*batch.Vector, out *batch.Vector) error {
+		var sides [2][2]*batch.Vector
+		for end := range sides {
+			t := comparedAs([]types.T{args[0].Type, args[end+1].Type})
+			sides[end] = [2]*batch.Vector{batch.NewVector(t, out.Len), batch.NewVector(t, out.Len)}
+			if err := errors.Join(convert.Vector(args[0], sides[end][0], zone), convert.Vector(args[end+1], sides[end][1], zone)); err != nil {
+				return err
+			}
+		}
+		low, high := sides[0], sides[1]
+		for row := range out.Len {
+			switch {
+			case low[0].IsNull(row) || low[1].IsNull(row):
+				out.SetNull(row)
+			case convert.Compare(low[0], row, low[1], row) < 0:
+			case high[0].IsNull(row) || high[1].IsNull(row):
+				out.SetNull(row)
+			default:
+				out.Bools[row] = convert.Compare(high[0], row, high[1], row) <= 0
+			}
+		}
+		return nil
+	}}, nil
 }
 
 func bindIn(c *Call) (Binding, error) {

@@ -15,6 +15,7 @@ for way, options in ways.items():
         cursor.execute("select * from trips order by id")
         rows = cursor.fetchall()
         print(f"{way}:", len(rows), *rows[-1])
+        cursor.execute("set skep.resultset.intervals.as.strings=true")
         cursor.execute("select %s, %s, cast('b' as binary), date '2024-02-29', array(1), interval '1' day, null", ["it's", 1.5])
         print(*cursor.fetchone())
         print(cursor.ping(), cursor.database_exists("default"), cursor.table_exists("trips"), cursor.get_table_schema("trips"))

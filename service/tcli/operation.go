@@ -111,5 +111,5 @@ func (s *service) GetResultSetMetadata(ctx context.Context, req *hs2.TGetResultS
 	if err != nil {
 		return &hs2.TGetResultSetMetadataResp{Status: status(err)}, nil
 	}
-	return &hs2.TGetResultSetMetadataResp{Status: status(nil), Schema: schemaOf(op.Columns(), protocolOf(op.Session))}, nil
+	return &hs2.TGetResultSetMetadataResp{Status: status(nil), Schema: schemaOf(op.Columns(), op.Session)}, nil
 }

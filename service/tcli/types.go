@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/skepdb/skep/gen-go/hs2"
+	"github.com/skepdb/skep/session"
+	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
 )
 
@@ -66,10 +68,15 @@ func (i typeInfo) radix() any {
 	return nil
 }
 
-func schemaOf(columns []types.Field, protocol hs2.TProtocolVersion) *hs2.TTableSchema {
+func schemaOf(columns []types.Field, s *session.Session) *hs2.TTableSchema {
 	schema := &hs2.TTableSchema{}
 	for i, column := range columns {
-		entry := &hs2.TTypeEntry{PrimitiveEntry: entryOf(column.Type, protocol)}
+		// PyHive fails on the first type's own id, and impyla on the second's.
+		if column.Type.Kind == types.KindTimestampTZ && protocolOf(s) < rareTypesSince ||
+			column.Type.IsInterval() && settings.IntervalsAsStrings.Get(s.Settings()) {
+			column.Type = types.String
+		}
+		entry := &hs2.TTypeEntry{PrimitiveEntry: entryOf(column.Type)}
 		schema.Columns = append(schema.Columns, &hs2.TColumnDesc{
 			ColumnName: column.Name, Position: int32(i + 1), TypeDesc: &hs2.TTypeDesc{Types: []*hs2.TTypeEntry{entry}},
 		})
@@ -77,9 +84,7 @@ func schemaOf(columns []types.Field, protocol hs2.TProtocolVersion) *hs2.TTableS
 	return schema
 }
 
-var rareKinds = []types.Kind{types.KindTimestampTZ, types.KindIntervalYearMonth, types.KindIntervalDayTime}
-
-func entryOf(t types.T, protocol hs2.TProtocolVersion) *hs2.TPrimitiveTypeEntry {
+func entryOf(t types.T) *hs2.TPrimitiveTypeEntry {
 	entry := &hs2.TPrimitiveTypeEntry{Type: infoOf(t).id}
 	number := func(n int) *hs2.TTypeQualifierValue { return &hs2.TTypeQualifierValue{I32Value: new(int32(n))} }
 	switch {
@@ -91,8 +96,6 @@ func entryOf(t types.T, protocol hs2.TProtocolVersion) *hs2.TPrimitiveTypeEntry 
 		entry.TypeQualifiers = &hs2.TTypeQualifiers{Qualifiers: map[string]*hs2.TTypeQualifierValue{
 			"characterMaximumLength": number(t.Length),
 		}}
-	case slices.Contains(rareKinds, t.Kind) && protocol < rareTypesSince:
-		entry.Type = hs2.TTypeId_STRING_TYPE // PyHive and impyla fail on the type's own id.
 	}
 	return entry
 }
