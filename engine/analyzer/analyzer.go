@@ -72,6 +72,11 @@ func (a *Analyzer) Constant(ctx context.Context, expr syntax.Expr, t types.T) (*
 	})
 }
 
+// TypeOf returns the type of an expression that reads no column, without computing it.
+func (a *Analyzer) TypeOf(ctx context.Context, expr syntax.Expr) (types.T, error) {
+	return analyze(ctx, a, func(b *builder) types.T { return b.expr(expr, scope{}).ResultType() })
+}
+
 // Condition returns a boolean expression over the fields, which go by an alias, and the columns that stand for them.
 func (a *Analyzer) Condition(ctx context.Context, expr syntax.Expr, alias string, fields []types.Field) (plan.Expr, []*plan.Column, error) {
 	var columns []*plan.Column

@@ -89,13 +89,13 @@ func (c compiler) checkDefault(ctx context.Context, t *metastore.Table, k syntax
 	if err != nil {
 		return err
 	}
-	value, err := c.Analyzer.Constant(ctx, k.Expr, types.Void)
+	have, err := c.Analyzer.TypeOf(ctx, k.Expr)
 	if err != nil {
 		return err
 	}
-	if !value.Type.Equal(want) {
+	if !have.Equal(want) {
 		return hiveerr.InvalidConstraint.New(
-			"Invalid type: %s for default value: %s. Please make sure that the type is compatible with column type: %s", value.Type, k.Text, want)
+			"Invalid type: %s for default value: %s. Please make sure that the type is compatible with column type: %s", have, k.Text, want)
 	}
 	return nil
 }

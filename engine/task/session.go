@@ -51,6 +51,7 @@ type Analyzer interface {
 	Insert(ctx context.Context, insert *syntax.Insert) (*plan.Write, error)
 	Modify(ctx context.Context, statement syntax.Statement) (*plan.Write, error)
 	Constant(ctx context.Context, expr syntax.Expr, t types.T) (*batch.Vector, error)
+	TypeOf(ctx context.Context, expr syntax.Expr) (types.T, error)
 	Condition(ctx context.Context, expr syntax.Expr, alias string, columns []types.Field) (plan.Expr, []*plan.Column, error)
 	View(ctx context.Context, query *syntax.Query, text string) (view *plan.Query, expandedText string, err error)
 	PartitionValue(ctx context.Context, expr syntax.Expr, key metastore.Column) (string, error)
