@@ -30,5 +30,4 @@ var (
 	CompactionType       = Code{10282, "42000", "Invalid compaction type, supported values are 'major' and 'minor'"}
 	CompactionPartitions = Code{10284, "42000", "Compaction can only be requested on one partition at a time."}
 	CompactionOfPlain    = Code{10286, "42000", "Compaction is not allowed on non-ACID table"}
-	CompactionRefused    = Code{10432, "42000", "Compaction request for"}
 )

@@ -4,7 +4,6 @@ package analyzer
 import (
 	"context"
 
-	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/plan"
@@ -59,17 +58,6 @@ func (a *Analyzer) Query(ctx context.Context, query *syntax.Query) (*plan.Query,
 // Insert returns the plan of an INSERT statement.
 func (a *Analyzer) Insert(ctx context.Context, insert *syntax.Insert) (*plan.Write, error) {
 	return analyze(ctx, a, func(b *builder) *plan.Write { return b.insert(insert) })
-}
-
-// Constant returns the value of an expression that reads no column, cast to a type. Void leaves it its own.
-func (a *Analyzer) Constant(ctx context.Context, expr syntax.Expr, t types.T) (*batch.Vector, error) {
-	return analyze(ctx, a, func(b *builder) *batch.Vector {
-		value := b.expr(expr, scope{})
-		if !t.IsVoid() {
-			value = b.convert(value, t, expr)
-		}
-		return must(b.evaluate(value))
-	})
 }
 
 // TypeOf returns the type of an expression that reads no column, without computing it.

@@ -3,7 +3,6 @@ package task
 import (
 	"context"
 
-	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/engine"
 	"github.com/skepdb/skep/engine/function"
@@ -50,7 +49,6 @@ type Analyzer interface {
 	Query(ctx context.Context, query *syntax.Query) (*plan.Query, error)
 	Insert(ctx context.Context, insert *syntax.Insert) (*plan.Write, error)
 	Modify(ctx context.Context, statement syntax.Statement) (*plan.Write, error)
-	Constant(ctx context.Context, expr syntax.Expr, t types.T) (*batch.Vector, error)
 	TypeOf(ctx context.Context, expr syntax.Expr) (types.T, error)
 	Condition(ctx context.Context, expr syntax.Expr, alias string, columns []types.Field) (plan.Expr, []*plan.Column, error)
 	View(ctx context.Context, query *syntax.Query, text string) (view *plan.Query, expandedText string, err error)
