@@ -170,7 +170,7 @@ func TestManySessionsSeeWholeVersionsAndLeakNothing(t *testing.T) {
 	} {
 		must(query(t.Context(), first, text))
 	}
-	goroutines := runtime.NumGoroutine()
+	goroutines := startedGoroutines()
 
 	var users sync.WaitGroup
 	for user := range sessionCount {
@@ -188,7 +188,7 @@ func TestManySessionsSeeWholeVersionsAndLeakNothing(t *testing.T) {
 
 	s.eventually("sessions", func() any { return len(s.sessions.Sessions()) - 1 }, 0)
 	s.eventually("locks", func() any { return len(s.runtime.Catalog().Locks().List()) }, 0)
-	s.eventually("goroutines", func() any { return max(runtime.NumGoroutine()-goroutines, 0) }, 0)
+	s.eventually("goroutines", func() any { return max(startedGoroutines()-goroutines, 0) }, 0)
 	s.eventually("files", s.litter, "")
 	rows := must(query(t.Context(), first, readLog))
 	must(0, s.checkLog(rows))
@@ -202,6 +202,12 @@ func TestManySessionsSeeWholeVersionsAndLeakNothing(t *testing.T) {
 		return true
 	})
 	must(0, first.Close())
+}
+
+// startedGoroutines counts those that a go statement began. DuckDB's threads each get another for good, on their first call into Go.
+func startedGoroutines() int {
+	stacks := make([]byte, 16<<20)
+	return strings.Count(string(stacks[:runtime.Stack(stacks, true)]), "\ncreated by ")
 }
 
 func (s *server) eventually(what string, left func() any, none any) {
