@@ -3,6 +3,7 @@ package cursor
 import (
 	"context"
 	"errors"
+	"flag"
 	"io"
 	"strconv"
 	"strings"
@@ -174,4 +175,12 @@ func TestALateErrorFollowsTheRowsBeforeIt(t *testing.T) {
 	if total != rows.count || !errors.Is(err, rows.failure) {
 		t.Fatalf("got %d rows, then %v", total, err)
 	}
+}
+
+// TestMain fixes the seed of the property tests. -rapid.seed=0 draws a new one.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
 }
