@@ -107,11 +107,7 @@ func renamePartition(c *call) (any, error) {
 }
 
 func dropPartition(c *call) (any, error) {
-	values, err := c.values()
-	if err != nil {
-		return nil, err
-	}
-	p, err := c.catalog.Partition(c.ctx, c.table, values)
+	p, err := c.namedPartition()
 	if err != nil {
 		return nil, err
 	}

@@ -71,12 +71,16 @@ func checkPartitionValues(c *call) (any, error) {
 	return err == nil, nil
 }
 
-func getPartition(c *call) (any, error) {
+func (c *call) namedPartition() (*metastore.Partition, error) {
 	values, err := c.values()
 	if err != nil {
 		return nil, err
 	}
-	p, err := c.catalog.Partition(c.ctx, c.table, values)
+	return c.catalog.Partition(c.ctx, c.table, values)
+}
+
+func getPartition(c *call) (any, error) {
+	p, err := c.namedPartition()
 	if err != nil {
 		return nil, err
 	}
