@@ -10,41 +10,40 @@ import (
 func init() {
 	register(suite{
 		name: "acid", doc: "UPDATE, MERGE and scans of a transactional lineitem; Hive needs HIVE_SCHEMA (see peers/hive)",
-		peers: []string{skep, hive}, run: changeRows,
+		peers: []string{skep, hive}, run: withTransactions(changeRows),
 	})
 }
 
-// useTransactions gives the peer a session that has transactional tables, and lineitem as an external one.
-// Hive keeps them in dir.
-func useTransactions(p *peer, dir string) error {
+// withTransactions runs a suite in a session that has transactional tables.
+func withTransactions(run func(*peer) error) func(*peer) error {
+	return func(p *peer) error {
+		if p.name != hive || p.prepare {
+			return run(p)
+		}
+		if os.Getenv("HIVE_SCHEMA") == "" {
+			return errors.New("HIVE_SCHEMA is not set")
+		}
+		// Hive finds no rows in a transactional table under a hidden folder, such as .cache.
+		dir, err := os.MkdirTemp("", "skep-bench-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		p.stop()
+		defer p.stop() // The next suite starts from the usual catalog.
+		if err := p.start(dir); err != nil {
+			return err
+		}
+		return run(p)
+	}
+}
+
+func changeRows(p *peer) error {
 	tables, err := p.files(tpcH.dataset, parquet)
 	if err != nil || p.prepare {
 		return err
 	}
-	if p.name == hive {
-		if os.Getenv("HIVE_SCHEMA") == "" {
-			return errors.New("HIVE_SCHEMA is not set")
-		}
-		p.stop()
-		if err := p.start(dir); err != nil {
-			return err
-		}
-	}
 	lineitem := tables[slices.IndexFunc(tables, func(t table) bool { return t.name == "lineitem" })]
-	return p.exec(lineitem.declaration(p.name, parquet))
-}
-
-func changeRows(p *peer) error {
-	// Hive finds no rows in a transactional table under a hidden folder, such as .cache.
-	dir, err := os.MkdirTemp("", "skep-bench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if err := useTransactions(p, dir); err != nil || p.prepare {
-		return err
-	}
-	defer p.stop() // The next suite starts from the usual catalog.
 	const (
 		create  = "CREATE TRANSACTIONAL TABLE %s STORED AS ORC TBLPROPERTIES ('no_auto_compaction'='true') AS SELECT %s"
 		key     = "l_orderkey * 8 + l_linenumber id, "
@@ -52,6 +51,7 @@ func changeRows(p *peer) error {
 		scan    = "SELECT l_returnflag, count(*), sum(l_quantity), sum(l_extendedprice), max(l_shipdate) FROM items GROUP BY l_returnflag ORDER BY l_returnflag"
 	)
 	err = p.exec(
+		lineitem.declaration(p.name, parquet),
 		fmt.Sprintf(create, "few", "pos id, 0 n FROM (SELECT posexplode(split(space(999), ' '))) p"),
 		fmt.Sprintf(create, "items", key+columns),
 		// A tenth of these are new.

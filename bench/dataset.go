@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,7 +21,17 @@ type dataset struct {
 	parquetOptions string
 	// unanalyzed spares the peers their statistics, where no query has a join to order.
 	unanalyzed bool
+	// factor, unless 0, multiplies the run's scale.
+	factor float64
 }
+
+// times returns the dataset at a multiple of the run's scale.
+func (d dataset) times(factor float64) dataset {
+	d.factor = factor
+	return d
+}
+
+func (l *lab) scaleOf(d dataset) float64 { return l.scale * cmp.Or(d.factor, 1) }
 
 // The formats of a dataset's files. DuckDB writes Parquet and text, and Skep writes ORC.
 const (
@@ -31,6 +42,13 @@ const (
 
 var formatTitles = map[string]string{parquet: "Parquet", textFile: "text", orc: "ORC"}
 
+func readersOf(format string) []string {
+	if format == orc {
+		return servers
+	}
+	return everyPeer
+}
+
 // A table has its columns' types as DuckDB names them.
 type table struct {
 	name, dir string
@@ -38,7 +56,7 @@ type table struct {
 }
 
 func (l *lab) databaseOf(d dataset, format string) string {
-	return strings.ReplaceAll(fmt.Sprintf("%s_%g_%s", d.name, l.scale, format), ".", "_")
+	return strings.ReplaceAll(fmt.Sprintf("%s_%g_%s", d.name, l.scaleOf(d), format), ".", "_")
 }
 
 // use makes a database of the dataset's files the session's current one.
@@ -149,7 +167,9 @@ func (l *lab) cached(d dataset, format string, write func(dir string) error) (st
 }
 
 func (p *peer) generate(d dataset, dir string) error {
-	if err := p.exec(d.generate(p.scale)...); err != nil {
+	// A database on disk is compressed, and need not fit in memory.
+	setUp := []string{"SET memory_limit = '4GB'", "ATTACH '" + dir + ".db' AS generated", "USE generated"}
+	if err := p.exec(append(setUp, d.generate(p.scaleOf(d))...)...); err != nil {
 		return err
 	}
 	names, err := p.query("SELECT table_name FROM duckdb_tables()")

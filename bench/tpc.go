@@ -30,31 +30,54 @@ func calling(generator string) func(float64) []string {
 	return func(scale float64) []string { return []string{fmt.Sprintf("CALL %s(sf = %g)", generator, scale)} }
 }
 
-func init() {
-	register(
-		tpcH.suite(parquet, false), tpcH.suite(orc, false), tpcH.suite(textFile, false),
-		tpcDS.suite(parquet, false), tpcDS.suite(textFile, true), tpcDS.suite(orc, true),
-		suite{name: "text-scan", doc: "a filter and a sum over lineitem as text; DuckDB uses read_csv", peers: everyPeer, run: scanText},
-	)
+// tenfold is the benchmark at ten times the run's scale.
+func (b tpc) tenfold() tpc {
+	b.dataset = b.times(10)
+	return b
 }
 
-func (b tpc) suite(format string, optional bool) suite {
-	peers := everyPeer
-	if format == orc {
-		peers = servers
+func init() {
+	for _, b := range []tpc{tpcH, tpcDS, tpcH.tenfold()} {
+		register(b.suite(parquet), b.suite(orc), b.suite(textFile), b.transactionalSuite())
 	}
-	return suite{
-		name: b.name + "-" + strings.ToLower(formatTitles[format]), doc: "all of " + b.title + " over " + formatTitles[format],
-		peers: peers, optional: optional,
-		run: func(p *peer) error {
-			if err := p.use(b.dataset, format); err != nil {
-				return err
-			}
-			queries, err := b.queries(p)
-			p.total(fmt.Sprintf("%s at scale %g, %s", b.title, p.scale, formatTitles[format]), queries...)
+	register(suite{name: "text-scan", doc: "a filter and a sum over lineitem as text; DuckDB uses read_csv", peers: everyPeer, run: scanText})
+}
+
+// over returns the suite that times the queries once load has made the tables.
+func (b tpc) over(name, title string, peers []string, load func(*peer) error) suite {
+	s := suite{name: b.name + "-" + name, doc: "all of " + b.title + " over " + title, peers: peers}
+	if b.factor > 1 {
+		s.name, s.doc = fmt.Sprintf("%s%g-%s", b.name, b.factor, name), fmt.Sprintf("%s, at %g times the scale", s.doc, b.factor)
+	}
+	s.run = func(p *peer) error {
+		if err := load(p); err != nil {
 			return err
-		},
+		}
+		queries, err := b.queries(p)
+		p.total(fmt.Sprintf("%s at scale %g, %s", b.title, p.scaleOf(b.dataset), title), queries...)
+		return err
 	}
+	return s
+}
+
+func (b tpc) suite(format string) suite {
+	title := formatTitles[format]
+	return b.over(strings.ToLower(title), title, readersOf(format), func(p *peer) error { return p.use(b.dataset, format) })
+}
+
+// transactionalSuite has each server write tables of its own. Spark cannot read such tables, nor Trino without a metastore.
+func (b tpc) transactionalSuite() suite {
+	s := b.over("acid", "transactional ORC", []string{skep, hive}, func(p *peer) error {
+		tables, err := p.files(b.dataset, parquet)
+		for i := 0; i < len(tables) && err == nil && !p.prepare; i++ {
+			name, source := tables[i].name, tables[i]
+			source.name += "_source"
+			err = p.exec(source.declaration(p.name, parquet), "CREATE TRANSACTIONAL TABLE "+name+" STORED AS ORC AS SELECT * FROM "+source.name)
+		}
+		return err
+	})
+	s.run = withTransactions(s.run)
+	return s
 }
 
 // queries returns DuckDB's copy of the queries, in the peer's way of quoting names.

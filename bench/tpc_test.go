@@ -72,7 +72,7 @@ func TestTPCAnswersAreDuckDBs(t *testing.T) {
 			must(t, theirs.ready())
 			defer theirs.stop()
 			for _, format := range c.formats {
-				must(t, errors.Join(c.suite(format, false).run(ours), c.suite(format, false).run(theirs)))
+				must(t, errors.Join(c.suite(format).run(ours), c.suite(format).run(theirs)))
 			}
 			l.report.check()
 			for _, note := range l.report.notes {
