@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/sqlprint"
 )
 
 // minShuffledBytes is the least input for which a query gives up the order of its files' rows.
@@ -22,7 +23,7 @@ func (p *printer) mayShuffle(root plan.Node) bool {
 		case *plan.Limit, *plan.Pipe:
 			ordered = true
 		case *plan.Project:
-			works = works || slices.ContainsFunc(n.Assignments, func(a plan.Assignment) bool { return !isColumn(a.Expr) })
+			works = works || slices.ContainsFunc(n.Assignments, func(a plan.Assignment) bool { return !sqlprint.IsColumn(a.Expr) })
 		default:
 			works = true
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/sqlprint"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/warehouse/format"
 )
@@ -14,9 +15,9 @@ import (
 const pipeRows = 1_000_000
 
 // pipe reads a stream as a table. The stream's input is a query of its own, which starts when the table is first read.
-func (p *printer) pipe(n *plan.Pipe) *block {
+func (p *printer) pipe(n *plan.Pipe) *sqlprint.Block {
 	if n.Correlated() {
-		p.fail(hiveerr.Unsupported("A script or a Java table function in a correlated subquery"))
+		p.Fail(hiveerr.Unsupported("A script or a Java table function in a correlated subquery"))
 	}
 	start := func() (batch.Reader, error) {
 		ctx, cancel := context.WithCancel(p.program.Context())
@@ -31,10 +32,10 @@ func (p *printer) pipe(n *plan.Pipe) *block {
 		}
 		return pipeReader{rows, cancel}, nil
 	}
-	return p.table(p.program.AddTable(native.Table{
+	return p.Table(p.program.AddTable(native.Table{
 		Columns: typesOf(n.Columns()), Rows: pipeRows, Threads: 1,
 		Pieces: 1, Splits: func(int) ([]format.Split, error) { return []format.Split{start}, nil },
-	}), p.names(n.Columns()))
+	}), p.Names(n.Columns()))
 }
 
 // A pipeReader stops the input's query when it is closed, as a LIMIT above it may do early.

@@ -1,23 +1,22 @@
 package duckdb
 
 import (
-	"fmt"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/sqlprint"
 	"github.com/skepdb/skep/types"
 )
 
 // pin returns e for use above a readable block. An expression that must not be repeated becomes one of the
 // block's items, so the caller then wraps the block if it computes.
-func (p *printer) pin(b *block, e plan.Expr) fragment {
+func (p *printer) pin(b *sqlprint.Block, e plan.Expr) fragment {
 	f := p.expr(e)
 	if !f.repeatable(maxRepeatedValue) {
-		return fragment{sql: p.compute(b, f.sql), atom: true}
+		return fragment{sql: p.Compute(b, f.sql), atom: true}
 	}
 	return f
 }
@@ -28,7 +27,7 @@ type aggregateInput struct {
 	args []fragment
 }
 
-func (p *printer) aggregateInput(b *block, call *plan.AggregateCall) aggregateInput {
+func (p *printer) aggregateInput(b *sqlprint.Block, call *plan.AggregateCall) aggregateInput {
 	in := aggregateInput{AggregateCall: call}
 	for _, arg := range call.Call.Args {
 		in.args = append(in.args, p.pin(b, arg))
@@ -64,47 +63,17 @@ func (p *printer) combine(in aggregateInput, modifier func(function.Part) string
 	return p.apply(call, parts, partTypes).sql
 }
 
-func (p *printer) aggregate(n *plan.Aggregate) *block {
-	b := p.node(n.Input).readable()
-	available := b.byName()
-	keys := make([]string, len(n.Keys))
-	for i, key := range n.Keys {
-		keys[i] = p.expr(key.Expr).sql
-		// A key of a grouping set differs from the column that it is made of: other sets have NULL for it.
-		if available[keys[i]].name == "" || n.Sets != nil {
-			keys[i] = p.compute(b, keys[i])
+func (p *printer) aggregate(n *plan.Aggregate) *sqlprint.Block {
+	b := p.Aggregate(n, p.Node(n.Input), func(b *sqlprint.Block, call *plan.AggregateCall) func([]sqlprint.OrderKey) string {
+		in := p.aggregateInput(b, call)
+		return func(order []sqlprint.OrderKey) string {
+			return p.combine(in, func(part function.Part) string { return inputOrder(in, part, order) }, "")
 		}
-		p.aliases[key.Column.ID] = keys[i]
-	}
-	inputs := make([]aggregateInput, len(n.Calls))
-	for i := range n.Calls {
-		inputs[i] = p.aggregateInput(b, &n.Calls[i])
-	}
-	b = b.readable()
-	order := b.order
-	b.order, b.grouped = nil, true
-	b.items = sourceBlock("", distinct(keys)).items
-	b.groupBy = strings.Join(b.names(), ", ")
-	if n.Sets != nil {
-		p.groupingSets(b, n, keys)
-	}
-	for _, in := range inputs {
-		sql := p.combine(in, func(part function.Part) string { return inputOrder(in, part, order) }, "")
-		b.items = append(b.items, item{p.name(in.Column), sql})
-	}
-	if b.groupBy == "" {
-		b.groupBy = "()"
+	})
+	if b.GroupBy == "" {
+		b.GroupBy = "()"
 	}
 	return b
-}
-
-func distinct(names []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		repeated := seen[name]
-		seen[name] = true
-		return repeated
-	})
 }
 
 // seesOrder has DuckDB's aggregates whose result depends on the order of their rows.
@@ -113,86 +82,28 @@ var seesOrder = map[string]bool{
 }
 
 // inputOrder keeps the order of a sorted subquery for collect_list and its like, as Hive's single reducer does.
-func inputOrder(in aggregateInput, part function.Part, order []orderKey) string {
+func inputOrder(in aggregateInput, part function.Part, order []sqlprint.OrderKey) string {
 	if len(order) == 0 || !seesOrder[part.Func] || in.Distinct || strings.Contains(part.Args, "ORDER BY") {
 		return ""
 	}
-	return " ORDER BY " + orderList(order)
+	return " ORDER BY " + sqlprint.OrderList(order)
 }
 
-func (p *printer) groupingSets(b *block, n *plan.Aggregate, keys []string) {
-	used := make([]bool, len(keys))
-	sets := make([]string, len(n.Sets))
-	for i, set := range n.Sets {
-		names := make([]string, len(set))
-		for j, key := range set {
-			names[j], used[key] = keys[key], true
-		}
-		sets[i] = "(" + strings.Join(names, ", ") + ")"
-	}
-	b.groupBy = "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
-	id := "0::BIGINT"
-	for i, key := range n.Keys {
-		bit := "GROUPING(" + keys[i] + ")"
-		if !used[i] {
-			b.items[i] = item{p.newName("x"), cast("NULL", key.Column.Type)}
-			p.aliases[key.Column.ID], bit = b.items[i].name, "1"
-		}
-		id += fmt.Sprintf(" | (%s * (%d)::BIGINT)", bit, int64(1)<<(len(keys)-1-i))
-	}
-	if n.GroupingID != nil {
-		b.items = append(b.items, item{p.name(n.GroupingID), id})
-	}
-}
-
-func (p *printer) window(n *plan.Window) *block {
-	b := p.node(n.Input)
-	if b.computes() || b.limit != "" || len(b.order) > 0 {
-		b = b.wrap()
-	}
-	names := b.names()
-	inputs, overs := make([]aggregateInput, len(n.Calls)), make([]string, len(n.Calls))
-	for i := range n.Calls {
-		inputs[i], overs[i] = p.aggregateInput(b, &n.Calls[i].AggregateCall), p.over(b, &n.Calls[i])
-	}
-	b = b.readable()
-	b.items = sourceBlock("", names).items
-	for i, call := range n.Calls {
+func (p *printer) window(n *plan.Window) *sqlprint.Block {
+	return p.Window(n, func(b *sqlprint.Block, call *plan.WindowCall) string {
 		nulls := func(function.Part) string {
 			if call.IgnoreNulls {
 				return " IGNORE NULLS"
 			}
 			return ""
 		}
-		b.items = append(b.items, item{p.name(call.Column), p.combine(inputs[i], nulls, overs[i])})
-	}
-	return b
-}
-
-func (p *printer) over(b *block, call *plan.WindowCall) string {
-	var clauses, partition []string
-	for _, e := range call.PartitionBy {
-		partition = append(partition, p.pin(b, e).sql)
-	}
-	if len(partition) > 0 {
-		clauses = append(clauses, "PARTITION BY "+strings.Join(partition, ", "))
-	}
-	var order []orderKey
-	for _, key := range call.OrderBy {
-		order = append(order, orderKey{p.pin(b, key.Expr).sql, direction(key.Order)})
-	}
-	frame := ""
-	if call.Frame != nil {
-		frame = frameClause(call, order)
-	}
-	if len(order) > 0 {
-		clauses = append(clauses, "ORDER BY "+orderList(order))
-	}
-	return " OVER (" + strings.TrimSpace(strings.Join(clauses, " ")+frame) + ")"
+		in := p.aggregateInput(b, &call.AggregateCall)
+		return p.combine(in, nulls, sqlprint.Over(call, func(e plan.Expr) string { return p.pin(b, e).sql }, frameClause))
+	})
 }
 
 // frameClause may widen the order's key, so that adding an offset to it cannot overflow.
-func frameClause(call *plan.WindowCall, order []orderKey) string {
+func frameClause(call *plan.WindowCall, order []sqlprint.OrderKey) string {
 	frame := *call.Frame
 	if !frame.Range {
 		return " ROWS" + frameBounds(frame, 0)
@@ -205,11 +116,11 @@ func frameClause(call *plan.WindowCall, order []orderKey) string {
 	switch {
 	case !measured, key.Kind == types.KindDate:
 	case key.IsInteger():
-		order[0].name += "::HUGEINT"
+		order[0].Name += "::HUGEINT"
 	case key.IsFloating():
-		order[0].name = cast(order[0].name, types.Double)
+		order[0].Name = cast(order[0].Name, types.Double)
 	case key.Kind == types.KindDecimal:
-		order[0].name = cast(order[0].name, types.Decimal(types.MaxPrecision, key.Scale))
+		order[0].Name = cast(order[0].Name, types.Decimal(types.MaxPrecision, key.Scale))
 	case key.IsDateTime():
 		return " RANGE" + frameBounds(frame, secondsShift)
 	default: // Hive puts unequal values of the other types at no finite distance.
@@ -222,18 +133,5 @@ func frameClause(call *plan.WindowCall, order []orderKey) string {
 const secondsShift = 64
 
 func frameBounds(frame plan.Frame, shift uint) string {
-	bound := func(b plan.Bound, unbounded string) string {
-		offset := big.NewInt(b.Offset)
-		distance := offset.Abs(offset).Lsh(offset, shift).String()
-		switch {
-		case b.Unbounded:
-			return "UNBOUNDED " + unbounded
-		case b.Offset < 0:
-			return distance + " PRECEDING"
-		case b.Offset > 0:
-			return distance + " FOLLOWING"
-		}
-		return "CURRENT ROW"
-	}
-	return " BETWEEN " + bound(frame.Start, "PRECEDING") + " AND " + bound(frame.End, "FOLLOWING")
+	return sqlprint.FrameBounds(frame, func(distance *big.Int) string { return distance.Lsh(distance, shift).String() })
 }

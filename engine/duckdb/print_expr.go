@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
@@ -58,7 +57,7 @@ func cast(sql string, t types.T) string { return "CAST(" + sql + " AS " + native
 func (p *printer) expr(e plan.Expr) fragment {
 	switch e := e.(type) {
 	case *plan.Column:
-		return fragment{sql: p.name(e), atom: true}
+		return fragment{sql: p.Name(e), atom: true}
 	case *plan.Literal:
 		return fragment{sql: p.literal(e.Value, 0), atom: true, constant: true}
 	case *plan.Call:
@@ -72,7 +71,7 @@ func (p *printer) expr(e plan.Expr) fragment {
 	case *plan.Subquery:
 		return p.subquery(e)
 	}
-	p.fail(fmt.Errorf("internal error: no SQL for the expression %T", e))
+	p.Fail(fmt.Errorf("internal error: no SQL for the expression %T", e))
 	return fragment{}
 }
 
@@ -107,7 +106,7 @@ func (p *printer) apply(call *plan.Call, args []fragment, argTypes []types.T) fr
 // kernel prints the call of a Go kernel. Equal calls get one handle, so that DuckDB computes them once.
 func (p *printer) kernel(call *plan.Call, args []fragment, actual []string, argTypes []types.T) string {
 	if call.Kernel == nil {
-		p.fail(fmt.Errorf("internal error: %s has no lowering for DuckDB", call.Name))
+		p.Fail(fmt.Errorf("internal error: %s has no lowering for DuckDB", call.Name))
 	}
 	identity := fmt.Sprint(call.Name, argTypes, call.Result, texts(args), actual)
 	// A cast's kernel may hold a pattern that no argument shows, and an aggregate's its constant arguments.
@@ -130,38 +129,13 @@ func (p *printer) subquery(s *plan.Subquery) fragment {
 	f.subquery = true
 	switch {
 	case s.Kind == plan.Scalar:
-		f.sql = "(" + p.query(s.Input) + ")"
+		f.sql = "(" + p.Query(s.Input) + ")"
 	case s.Kind == plan.Exists:
-		f.sql = "(EXISTS (" + p.query(s.Input) + "))"
+		f.sql = "(EXISTS (" + p.Query(s.Input) + "))"
 	case len(left) == 1:
-		f.sql = "(" + left[0].sql + " " + s.Op + " ANY (" + p.query(s.Input) + "))"
+		f.sql = "(" + left[0].sql + " " + s.Op + " ANY (" + p.Query(s.Input) + "))"
 	default:
-		f.sql = p.anyRow(s, left)
+		f.sql = p.Compare(s, texts(left)).Value() // DuckDB cannot correlate a comparison of several columns.
 	}
 	return f
-}
-
-// anyRow prints a comparison of several columns with a subquery's, which DuckDB cannot correlate.
-// It is true if a row matches, else NULL if NULLs hide whether one does.
-func (p *printer) anyRow(s *plan.Subquery, left []fragment) string {
-	rows := p.node(s.Input).wrap()
-	pairs := p.names(s.Input.Columns())
-	var nulls []string
-	for i, name := range slices.Clone(pairs) {
-		pairs[i] = left[i].sql + " " + s.Op + " " + name
-		nulls = append(nulls, name+" IS NULL")
-	}
-	connective := " AND "
-	if s.Op == "<>" {
-		connective = " OR "
-	}
-	match := "(" + strings.Join(pairs, connective) + ")"
-	exists := func(condition string) string {
-		return "EXISTS (SELECT 1 FROM " + rows.from + " WHERE " + condition + ")"
-	}
-	// Only rows with a NULL can be undecided. Saying so on each side keeps the nested loops short.
-	leftNull := "(" + strings.Join(texts(left), " IS NULL OR ") + " IS NULL)"
-	undecided := exists("("+strings.Join(nulls, " OR ")+") AND "+match+" IS NULL") +
-		" OR " + exists(leftNull+" AND "+match+" IS NULL")
-	return "(CASE WHEN " + exists(match) + " THEN true WHEN " + undecided + " THEN NULL ELSE false END)"
 }

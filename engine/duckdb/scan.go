@@ -7,19 +7,20 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/sqlprint"
 	"github.com/skepdb/skep/warehouse/format"
 )
 
-func (p *printer) scan(n *plan.Scan) *block {
-	request, names := requestOf(n), p.names(n.Columns())
+func (p *printer) scan(n *plan.Scan) *sqlprint.Block {
+	request, names := requestOf(n), p.Names(n.Columns())
 	runs, rest := p.parquetRuns(p.files.of(n), request)
-	var branches []*block
+	var branches []*sqlprint.Block
 	for _, run := range runs {
 		branches = append(branches, p.parquetScan(n, run, names))
 		p.nativeReads = append(p.nativeReads, nativeRead{run.files, request})
 	}
 	if len(rest) > 0 || len(runs) == 0 {
-		branches = append(branches, p.table(p.goScan(n, rest, request), names))
+		branches = append(branches, p.Table(p.goScan(n, rest, request), names))
 	}
 	if len(branches) == 1 {
 		return branches[0]
@@ -28,7 +29,7 @@ func (p *printer) scan(n *plan.Scan) *block {
 	for i, branch := range branches {
 		selects[i] = branch.String()
 	}
-	return sourceBlock("("+strings.Join(selects, " UNION ALL ")+")", names)
+	return sqlprint.Source("("+strings.Join(selects, " UNION ALL ")+")", names)
 }
 
 func requestOf(n *plan.Scan) format.Request {

@@ -14,6 +14,7 @@ import (
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/sqlprint"
 	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/format"
 	"github.com/skepdb/skep/warehouse/parquet"
@@ -78,7 +79,7 @@ func (p *printer) readFooters(files []scanFile) []*parquet.Footer {
 			})
 		}
 	}
-	p.fail(readers.Wait())
+	p.Fail(readers.Wait())
 	return footers
 }
 
@@ -91,7 +92,7 @@ func (e *Engine) opensLiterally(path string) bool {
 
 // parquetScan returns a block that computes the scan's columns, under the names, from a run of files.
 // The files' own column names appear nowhere: they are renamed by position.
-func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *block {
+func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *sqlprint.Block {
 	paths := make([]string, len(run.files))
 	for i, file := range run.files {
 		paths[i] = quote(file.Path)
@@ -103,15 +104,15 @@ func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *bl
 	var stored []string
 	for _, column := range run.columns {
 		for len(stored) <= column.Position {
-			stored = append(stored, p.newName("p"))
+			stored = append(stored, p.NewName("p"))
 		}
 	}
-	var items []item
+	var items []sqlprint.Item
 	var where []string
 	data, used := run.columns, map[int]bool{}
 	for i, column := range n.Output {
 		if column.Source != plan.FromData {
-			items = append(items, item{names[i], p.fileConstant(column, run.files)})
+			items = append(items, sqlprint.Item{Name: names[i], SQL: p.fileConstant(column, run.files)})
 			continue
 		}
 		flat, t := data[0], column.Column.Type
@@ -119,18 +120,18 @@ func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *bl
 		data, used[flat.Position] = data[1:], true
 		switch {
 		case flat.Position < 0:
-			items = append(items, item{names[i], cast("NULL", t)})
+			items = append(items, sqlprint.Item{Name: names[i], SQL: cast("NULL", t)})
 		case first && flat.Stored.Equal(t) && isVerbatim(t) && !flat.Unsigned:
 			stored[flat.Position] = names[i]
-			items = append(items, item{name: names[i]})
+			items = append(items, sqlprint.Item{Name: names[i]})
 		default:
-			items = append(items, item{names[i], p.parquetValue(stored[flat.Position], flat, t)})
+			items = append(items, sqlprint.Item{Name: names[i], SQL: p.parquetValue(stored[flat.Position], flat, t)})
 			where = append(where, rawTimeBounds(stored[flat.Position], flat, column.Index, n.Predicates)...)
 		}
 	}
-	b := p.table(fmt.Sprintf("read_parquet([%s], hive_partitioning = false, int96_as = 'struct', "+
+	b := p.Table(fmt.Sprintf("read_parquet([%s], hive_partitioning = false, int96_as = 'struct', "+
 		"utf8_validation = 'replace', can_have_nan = true, explicit_cardinality = %d)", strings.Join(paths, ", "), run.rows), stored)
-	b.items, b.where = items, where
+	b.Items, b.Where = items, where
 	return b
 }
 

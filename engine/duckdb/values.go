@@ -6,17 +6,18 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/sqlprint"
 	"github.com/skepdb/skep/warehouse/format"
 )
 
 // values prints one row as constants, which DuckDB can fold, and hands over more as a table, which it need not parse.
-func (p *printer) values(n *plan.Values) *block {
+func (p *printer) values(n *plan.Values) *sqlprint.Block {
 	if n.Rows.Len != 1 {
-		return p.table(p.constantTable(n.Rows, n.Output), p.names(n.Output))
+		return p.Table(p.constantTable(n.Rows, n.Output), p.Names(n.Output))
 	}
-	b := &block{}
+	b := &sqlprint.Block{}
 	for i, column := range n.Output {
-		b.items = append(b.items, item{p.name(column), p.literal(n.Rows.Columns[i], 0)})
+		b.Items = append(b.Items, sqlprint.Item{Name: p.Name(column), SQL: p.literal(n.Rows.Columns[i], 0)})
 	}
 	return b
 }

@@ -1,0 +1,275 @@
+// Package sqlprint prints the relational shape of a plan as SQL, in the forms that DuckDB and Spark share.
+package sqlprint
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skepdb/skep/engine/function"
+	"github.com/skepdb/skep/engine/plan"
+)
+
+// A Dialect prints what each engine spells in its own way.
+type Dialect interface {
+	Expr(plan.Expr) string
+	// Condition is Expr where NULL and false have the same effect.
+	Condition(plan.Expr) string
+	// OwnNode prints a Scan, Values, Aggregate, Window, Unnest or Pipe.
+	OwnNode(plan.Node) *Block
+	// Limit returns what follows LIMIT.
+	Limit(*plan.Limit) string
+	// Materialized returns the table that has a shared subplan's rows, or nothing.
+	Materialized(*plan.Shared) string
+}
+
+// A Printer prints one plan.
+type Printer struct {
+	dialect Dialect
+	err     error // the first failure; printing goes on, and its text is dropped
+
+	aliases   map[plan.ColumnID]string // the columns that only rename another
+	nameCount int
+	shared    map[*plan.Shared]string
+	with      []string
+}
+
+// New returns a printer for a dialect.
+func New(dialect Dialect) *Printer {
+	return &Printer{dialect: dialect, aliases: map[plan.ColumnID]string{}, shared: map[*plan.Shared]string{}}
+}
+
+// Fail records why the plan has no SQL, unless err is nil.
+func (p *Printer) Fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+// Statement completes a query with the shared subplans that it reads.
+func (p *Printer) Statement(query string) (string, error) {
+	if len(p.with) > 0 {
+		query = "WITH " + strings.Join(p.with, ", ") + " " + query
+	}
+	return query, p.err
+}
+
+// Query returns a SELECT that gives exactly the node's columns, in order.
+func (p *Printer) Query(n plan.Node) string {
+	b, names := p.Node(n), p.Names(n.Columns())
+	if slices.Equal(b.Names(), names) {
+		return b.String()
+	}
+	b = b.Readable()
+	b.Items = Source("", names).Items
+	return b.String()
+}
+
+// Name returns a column's name in the SQL.
+func (p *Printer) Name(c *plan.Column) string {
+	if alias, ok := p.aliases[c.ID]; ok {
+		return alias
+	}
+	return "c" + strconv.Itoa(int(c.ID))
+}
+
+// Names is Name for each column.
+func (p *Printer) Names(columns []*plan.Column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = p.Name(c)
+	}
+	return names
+}
+
+// NewName returns a name that nothing else in the statement has.
+func (p *Printer) NewName(prefix string) string {
+	p.nameCount++
+	return prefix + strconv.Itoa(p.nameCount)
+}
+
+// Table returns a block that reads a FROM item, whose columns it gives the names.
+func (p *Printer) Table(from string, names []string) *Block {
+	from += " AS " + p.NewName("t")
+	if len(names) > 0 {
+		from += "(" + strings.Join(names, ", ") + ")"
+	}
+	return Source(from, names)
+}
+
+// Node returns a block that has the node's columns, among others and in any order.
+func (p *Printer) Node(n plan.Node) *Block {
+	switch n := n.(type) {
+	case *plan.Project:
+		return p.project(n)
+	case *plan.Filter:
+		b := p.Node(n.Input).Readable()
+		b.Where = append(b.Where, p.dialect.Condition(n.Condition))
+		return b
+	case *plan.Join:
+		return p.join(n)
+	case *plan.Sort:
+		return p.sort(n)
+	case *plan.Limit:
+		return p.limit(n)
+	case *plan.SetOp:
+		return p.Table("("+p.setOp(n)+")", p.Names(n.Output))
+	case *plan.SharedRef:
+		return p.Table(p.sharedName(n.Shared), p.Names(n.Output))
+	}
+	return p.dialect.OwnNode(n)
+}
+
+func (p *Printer) project(n *plan.Project) *Block {
+	b := p.Node(n.Input)
+	if !p.onlyPicks(b, n.Assignments) {
+		b = b.Readable()
+	}
+	available, taken := b.byName(), map[string]bool{}
+	b.Items = nil
+	for _, a := range n.Assignments {
+		value := p.dialect.Expr(a.Expr)
+		source, passed := available[value]
+		if !passed {
+			b.Items = append(b.Items, Item{Name: p.Name(a.Column), SQL: value})
+			continue
+		}
+		p.aliases[a.Column.ID] = value
+		if !taken[value] {
+			b.Items, taken[value] = append(b.Items, source), true
+		}
+	}
+	return b
+}
+
+// onlyPicks reports whether the assignments can take the place of the block's select list: they only choose
+// among its items, and keep those that its rows or their order depend on.
+func (p *Printer) onlyPicks(b *Block, assignments []plan.Assignment) bool {
+	available, picked := b.byName(), map[string]bool{}
+	for _, a := range assignments {
+		column, ok := a.Expr.(*plan.Column)
+		if !ok || available[p.Name(column)].Name == "" {
+			return false
+		}
+		picked[p.Name(column)] = true
+	}
+	return len(picked) > 0 &&
+		!slices.ContainsFunc(b.Order, func(key OrderKey) bool { return available[key.Name].SQL != "" && !picked[key.Name] })
+}
+
+var joinKeywords = [...]string{
+	plan.InnerJoin: " JOIN ", plan.LeftJoin: " LEFT JOIN ", plan.RightJoin: " RIGHT JOIN ",
+	plan.FullJoin: " FULL JOIN ", plan.SemiJoin: " SEMI JOIN ", plan.AntiJoin: " ANTI JOIN ",
+}
+
+func (p *Printer) join(n *plan.Join) *Block {
+	left, right := p.Node(n.Left).asSource(), p.Node(n.Right).asSource()
+	if right.joined {
+		right.From = "(" + right.From + ")"
+	}
+	switch {
+	case n.On != nil:
+		left.From += joinKeywords[n.Kind] + right.From + " ON " + p.dialect.Condition(n.On)
+	case n.Kind == plan.InnerJoin:
+		left.From += " CROSS JOIN " + right.From
+	default:
+		left.From += joinKeywords[n.Kind] + right.From + " ON true"
+	}
+	if n.Kind != plan.SemiJoin && n.Kind != plan.AntiJoin {
+		left.Items = append(left.Items, right.Items...)
+	}
+	left.joined = true
+	return left
+}
+
+func (p *Printer) sort(n *plan.Sort) *Block {
+	b := p.Node(n.Input)
+	if b.Limit != "" {
+		b = b.Wrap()
+	}
+	b.Order = nil
+	keys := slices.DeleteFunc(slices.Clone(n.Keys), func(key plan.SortKey) bool {
+		_, constant := key.Expr.(*plan.Literal)
+		return constant
+	})
+	if slices.ContainsFunc(keys, func(key plan.SortKey) bool { return !IsColumn(key.Expr) }) {
+		b = b.Readable()
+	}
+	var order []OrderKey
+	for _, key := range keys {
+		name := p.dialect.Expr(key.Expr)
+		if !IsColumn(key.Expr) {
+			name = p.Compute(b, name)
+		}
+		order = append(order, OrderKey{name, Direction(key.Order)})
+	}
+	b.Order = order
+	return b
+}
+
+// IsColumn reports whether an expression only reads a column.
+func IsColumn(e plan.Expr) bool {
+	_, ok := e.(*plan.Column)
+	return ok
+}
+
+// Compute adds an expression to a readable block's select list, and returns its name.
+func (p *Printer) Compute(b *Block, sql string) string {
+	name := p.NewName("x")
+	b.Items = append(b.Items, Item{Name: name, SQL: sql})
+	return name
+}
+
+func (p *Printer) limit(n *plan.Limit) *Block {
+	b := p.Node(n.Input)
+	if b.Limit != "" {
+		b = b.wrapOrdered()
+	}
+	b.Limit = p.dialect.Limit(n)
+	return b
+}
+
+var setKeywords = [...]string{plan.Union: " UNION ", plan.Intersect: " INTERSECT ", plan.Except: " EXCEPT "}
+
+func (p *Printer) setOp(n *plan.SetOp) string {
+	keyword := setKeywords[n.Kind]
+	if n.All {
+		keyword += "ALL "
+	}
+	inputs := make([]string, len(n.Inputs))
+	for i, input := range n.Inputs {
+		if nested, ok := input.(*plan.SetOp); ok {
+			inputs[i] = "(" + p.setOp(nested) + ")"
+		} else {
+			inputs[i] = "(" + p.Query(input) + ")"
+		}
+	}
+	return strings.Join(inputs, keyword)
+}
+
+// sharedName returns the table or the common table expression that has the subplan's rows.
+func (p *Printer) sharedName(shared *plan.Shared) string {
+	name := p.shared[shared]
+	if name == "" {
+		name = p.dialect.Materialized(shared)
+	}
+	if name == "" {
+		sql := p.Query(shared.Input)
+		name = p.NewName("s")
+		p.with = append(p.with, name+" AS ("+sql+")")
+	}
+	p.shared[shared] = name
+	return name
+}
+
+// Direction returns what follows a sort key. The engines differ in where NULLs go by default.
+func Direction(order function.Order) string {
+	text := ""
+	if order.Descending {
+		text = " DESC"
+	}
+	if order.NullsFirst {
+		return text + " NULLS FIRST"
+	}
+	return text + " NULLS LAST"
+}
