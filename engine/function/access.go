@@ -2,6 +2,7 @@ package function
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/types"
@@ -40,12 +41,13 @@ func bindIndex(c *Call) (Binding, error) {
 }
 
 // Field binds the reading of the field at an index from a struct, or from each struct of an array.
+// Its Variant is the index.
 func Field(of types.T, index int) Binding {
 	if of.Kind == types.KindArray {
 		return Binding{
-			Result: types.Array(of.Elem().Fields[index].Type),
+			Result: types.Array(of.Elem().Fields[index].Type), Variant: strconv.Itoa(index),
 			DuckDB: fmt.Sprintf("list_transform($1, lambda item: struct_extract(item, 'f%d'))", index),
 		}
 	}
-	return Binding{Result: of.Fields[index].Type, DuckDB: fmt.Sprintf("struct_extract($1, 'f%d')", index)}
+	return Binding{Result: of.Fields[index].Type, Variant: strconv.Itoa(index), DuckDB: fmt.Sprintf("struct_extract($1, 'f%d')", index)}
 }

@@ -48,10 +48,13 @@ func WrittenCast(from, to types.T, env *Env) (Binding, error) {
 	if from.Kind != types.KindTimestamp || !to.IsFloating() {
 		return Cast(from, to, env)
 	}
-	return Binding{Result: to, Kernel: monadic(func(t batch.Time) (float64, bool) {
+	return Binding{Result: to, Variant: WholeSeconds, Kernel: monadic(func(t batch.Time) (float64, bool) {
 		return narrowed(float64(convert.Instant(t, env.Zone).Seconds), to.Kind), true
 	})}, nil
 }
+
+// WholeSeconds is the Variant of a written cast that differs from the implicit one.
+const WholeSeconds = "whole seconds"
 
 // exactDoubleDigits is how many decimal digits a double always holds.
 const exactDoubleDigits = 15

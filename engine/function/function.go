@@ -90,6 +90,9 @@ type Binding struct {
 	// Input, unless nil, is applied to an aggregate's first argument after its cast, as a call of its own.
 	Input *Binding
 
+	// Variant tells an engine that cannot run Kernel what the call's name and types leave open.
+	Variant string
+
 	// DuckDB is the native expression, where that is exactly Hive's. In it $1, $2 and so on are the arguments,
 	// $* is all of them with commas between, $K is the call of Kernel, and $T is the name of Result.
 	// The engine evaluates an argument once however often it is named, and casts the expression to Result.

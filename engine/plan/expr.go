@@ -32,7 +32,8 @@ type Call struct {
 	Name string // the function's declared name; Cast for a cast
 	Args []Expr
 	function.Binding
-	Volatile bool
+	Volatile    bool
+	UserDefined bool // even if it has a built-in's name
 }
 
 // Cast is the Name of a Call that converts its argument to its Result.
