@@ -1,19 +1,26 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 )
 
 // functionCalls has lines of "names: select list", in which @ stands for each name. "a OF b" selects a from the rows of b.
+// A list without a FROM reads the table of arguments.
 //
 //go:embed functions.txt
 var functionCalls string
 
 func init() {
 	register(suite{
-		name: "functions", doc: "each built-in function over a million rows; -detail lists them", optional: true,
-		peers: []string{skep, hive}, run: timeFunctions,
+		name: "functions", doc: "each built-in function over a million rows; lists them in the cache's functions.md", optional: true,
+		peers: servers, run: timeFunctions,
 	})
 }
 
@@ -28,21 +35,89 @@ var arguments = dataset{name: "arguments", unanalyzed: true, generate: rangeTabl
 	'https://host' || k || '.example/p/' || n || '?q=' || word AS url,
 	[n, k, 3, k] AS nums, MAP {'a': n, 'b': k} AS pairs`)}
 
-func timeFunctions(p *peer) error {
-	if err := p.use(arguments, parquet); err != nil {
-		return err
-	}
+// A call is one timed use of a function.
+type call struct {
+	function string
+	statement
+}
+
+func calls() (all []call) {
 	for line := range strings.Lines(functionCalls) {
-		names, call, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		for name := range strings.FieldsSeq(names) {
-			sql := "SELECT " + call + " FROM arguments"
-			if outer, inner, nested := strings.Cut(call, " OF "); nested {
-				sql = "SELECT " + outer + " FROM (SELECT " + inner + " FROM arguments) t"
+		names, form, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		selecting := func(list string) string {
+			if strings.Contains(list, " FROM ") {
+				return "SELECT " + list
 			}
-			p.total("Every function over a million rows", statement{
-				name: strings.ReplaceAll(call, "@", name), sql: strings.ReplaceAll(sql, "@", name),
-			})
+			return "SELECT " + list + " FROM arguments"
+		}
+		sql := selecting(form)
+		if outer, inner, nested := strings.Cut(form, " OF "); nested {
+			sql, form = "SELECT "+outer+" FROM ("+selecting(inner)+") t", inner
+		}
+		for name := range strings.FieldsSeq(names) {
+			all = append(all, call{name, statement{name: strings.ReplaceAll(form, "@", name), sql: strings.ReplaceAll(sql, "@", name)}})
 		}
 	}
-	return nil
+	return all
+}
+
+const everyFunction = "Every function over a million rows"
+
+func timeFunctions(p *peer) error {
+	if err := p.use(arguments, parquet); err != nil || p.prepare {
+		return err
+	}
+	// There are hundreds, so one that takes Hive's usual time is not run again.
+	defer func(patience time.Duration) { p.patience = patience }(p.patience)
+	p.patience /= 10
+	for _, c := range slices.CompactFunc(calls(), func(a, b call) bool { return a.sql == b.sql }) {
+		if p.only.MatchString(c.name) && p.ctx.Err() == nil {
+			// Spark and Trino lack many of them, or mean something else by the name.
+			if r := p.best(c.statement); p.name == skep || p.name == hive || r.err == nil && p.agrees(c.name, r) {
+				p.report.add(everyFunction, seconds, c.name, p.name, r)
+			}
+		}
+	}
+	return os.WriteFile(filepath.Join(p.cache, "functions.md"), p.report.functionList(1e6*p.scale), 0o666)
+}
+
+// agrees reports whether a peer's answer to a call is Skep's.
+func (p *peer) agrees(call string, r result) bool {
+	return difference(p.report.result(everyFunction, call, skep).rows, r.rows, peerSlack[p.name]) == ""
+}
+
+// result returns what a peer did with one part of a row. It is empty if that was not run.
+func (r *report) result(title, name, peer string) result {
+	for _, line := range r.rows {
+		for _, p := range line.parts {
+			if line.title == title && p.name == name {
+				return p.results[peer]
+			}
+		}
+	}
+	return result{}
+}
+
+// functionList is a table of each call's nanoseconds a row, with Skep's slowest first.
+func (r *report) functionList(rows float64) []byte {
+	var parts []*part
+	if at := slices.IndexFunc(r.rows, func(line *row) bool { return line.title == everyFunction }); at >= 0 {
+		parts = slices.Clone(r.rows[at].parts)
+	}
+	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(b.results[skep].value, a.results[skep].value) })
+	text := []byte("| Call | Skep | Hive | Spark | Trino |\n| --- | ---: | ---: | ---: | ---: |\n")
+	for _, p := range parts {
+		text = fmt.Appendf(text, "| `` %s `` |", strings.ReplaceAll(p.name, "|", `\|`))
+		for _, peer := range servers {
+			if res, ran := p.results[peer]; ran && res.err == nil {
+				text = fmt.Appendf(text, " %s ns", significant(res.value/rows*1e9))
+				if ours := p.results[skep].value; peer != skep && ours > 0 {
+					text = fmt.Appendf(text, " (%s×)", significant(res.value/ours))
+				}
+			}
+			text = append(text, " |"...)
+		}
+		text = append(text, '\n')
+	}
+	return text
 }
