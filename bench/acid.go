@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 )
 
 func init() {
@@ -60,6 +61,21 @@ func changeRows(p *peer) error {
 		return err
 	}
 	p.latency("UPDATE of one row", func(run int) string { return fmt.Sprint("UPDATE few SET n = n + 1 WHERE id = ", run) })
+	p.latency("DELETE of one row", func(run int) string { return fmt.Sprint("DELETE FROM few WHERE id = ", run) })
+	p.latency("Transactional INSERT of one row", func(run int) string { return fmt.Sprint("INSERT INTO few VALUES (", run, ", 0)") })
+	if err := p.exec(fmt.Sprintf(create, "part_of", "* FROM items WHERE id < 0")); err != nil {
+		return err
+	}
+	const tenth = "INSERT INTO part_of SELECT * FROM items WHERE id < 4800000"
+	filled, sums := []string{"TRUNCATE TABLE part_of", tenth}, strings.Replace(scan, "items", "part_of", 1)
+	p.total("Transactional INSERT, UPDATE and DELETE of a tenth of lineitem",
+		statement{name: "insert", before: filled[:1], sql: tenth, check: sums},
+		statement{name: "update", before: filled, sql: "UPDATE part_of SET l_quantity = l_quantity + 1", check: sums},
+		statement{name: "delete", before: filled, sql: "DELETE FROM part_of WHERE l_partkey % 10 > 0", check: sums},
+		statement{
+			name: "surrogate_key", before: filled[:1], check: "SELECT count(DISTINCT id) FROM part_of",
+			sql: strings.Replace(tenth, "* FROM items", "surrogate_key(), "+strings.Replace(columns, "lineitem", "items", 1), 1),
+		})
 	p.total("MERGE of 100,000 rows into lineitem", statement{
 		name: "merge", before: []string{"DROP TABLE items", fmt.Sprintf(create, "items", key+columns)}, check: scan,
 		sql: `MERGE INTO items i USING changes c ON i.id = c.id WHEN MATCHED THEN UPDATE SET l_quantity = c.l_quantity + 1
@@ -77,7 +93,8 @@ func changeRows(p *peer) error {
 		return err
 	}
 	p.total("Scan of lineitem with 100 deltas", statement{name: "deltas", sql: scan})
-	if err := p.exec(compact); err != nil {
+	p.record("Major compaction of those", seconds, p.clock(func() { err = p.exec(compact) }))
+	if err != nil {
 		return err
 	}
 	p.total("The same scan after compaction", statement{name: "compacted", sql: scan})

@@ -47,12 +47,16 @@ func checked[R interface{ GetStatus() *hs2.TStatus }](reply R, err error) (R, er
 	return reply, err
 }
 
-func (c *thriftClient) query(sql string) (rows [][]string, err error) {
+func (c *thriftClient) query(sql string) ([][]string, error) {
 	started, err := checked(c.service.ExecuteStatement(c.ctx, &hs2.TExecuteStatementReq{SessionHandle: c.session, Statement: sql}))
 	if err != nil {
 		return nil, err
 	}
-	operation := started.OperationHandle
+	return c.drain(started.OperationHandle)
+}
+
+// drain fetches an operation's rows, and closes it.
+func (c *thriftClient) drain(operation *hs2.TOperationHandle) (rows [][]string, err error) {
 	for more := operation.HasResultSet; more; {
 		page, err := checked(c.service.FetchResults(c.ctx, &hs2.TFetchResultsReq{OperationHandle: operation, MaxRows: 10_000}))
 		if err != nil {

@@ -67,11 +67,16 @@ func timeFunctions(p *peer) error {
 	if err := p.use(arguments, parquet); err != nil || p.prepare {
 		return err
 	}
+	lines := filepath.Join(p.scratch, "lines.txt")
+	if err := os.WriteFile(lines, []byte(numbered(30, "w%d\n", "")), 0o666); err != nil {
+		return err
+	}
 	// There are hundreds, so one that takes Hive's usual time is not run again.
 	defer func(patience time.Duration) { p.patience = patience }(p.patience)
 	p.patience /= 10
 	for _, c := range slices.CompactFunc(calls(), func(a, b call) bool { return a.sql == b.sql }) {
 		if p.only.MatchString(c.name) && p.ctx.Err() == nil {
+			c.sql = strings.Replace(c.sql, "lines.txt", lines, 1)
 			// Spark and Trino lack many of them, or mean something else by the name.
 			if r := p.best(c.statement); p.name == skep || p.name == hive || r.err == nil && p.agrees(c.name, r) {
 				p.report.add(everyFunction, seconds, c.name, p.name, r)

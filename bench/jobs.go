@@ -40,7 +40,7 @@ func jobs(p *peer, at size) error {
 		return as(name, "SELECT sum(v), count(v) FROM (SELECT "+call+" AS v FROM clicks) t")
 	}
 	p.totalAt(at, "Jobs' shapes", p.clickRows, p.statements(
-		as("total order", "SELECT sum(place * ms), max(page) FROM (SELECT row_number() OVER (ORDER BY page, id) AS place, ms, page FROM clicks) t"),
+		as("total order", "SELECT sum(CAST(place AS BIGINT) * ms), max(page) FROM (SELECT row_number() OVER (ORDER BY page, id) AS place, ms, page FROM clicks) t"),
 		as("top 10,000", "SELECT id, page FROM clicks ORDER BY score DESC, id LIMIT 10000"),
 		as("a group a row", "SELECT count(*), max(n), sum(total) FROM (SELECT count(*) AS n, sum(amount) AS total FROM clicks GROUP BY visitor, page) t"),
 		as("timestamp keys", "SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM clicks GROUP BY seen) t"),

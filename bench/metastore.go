@@ -105,6 +105,8 @@ func metastoreCalls(p *peer) error {
 	median("get a table", "get_table_req", struct{ Database, Table string }{"default", "parted"})
 	median(fmt.Sprintf("list %d partitions", n), "get_partitions", "default", "parted", int16(-1))
 	median("filter 12 partitions", "get_partitions_by_filter", "default", "parted", selective, int16(-1))
+	median("filter by a later key", "get_partitions_by_filter", "default", "parted", "hr = 7", int16(-1))
+	median(fmt.Sprintf("list %d names", n), "get_partition_names", "default", "parted", int16(-1))
 	var found []wire.Partition
 	if err = errors.Join(err, c.Call(p.ctx, "get_partitions_by_filter", &found, "default", "parted", selective, int16(-1))); len(found) != 12 {
 		return errors.Join(err, fmt.Errorf("the filter found %d partitions", len(found)))
