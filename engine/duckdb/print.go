@@ -3,6 +3,7 @@ package duckdb
 import (
 	"fmt"
 	"strconv"
+	"sync"
 
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
@@ -12,11 +13,12 @@ import (
 // A printer turns one plan into DuckDB's SQL. No text of the user's reaches that SQL but through literal.
 type printer struct {
 	*sqlprint.Printer
-	engine  *Engine
-	program *native.Program
-	files   prunedFiles
-	scanned *scanProgress
-	mayJoin bool
+	engine     *Engine
+	program    *native.Program
+	files      prunedFiles
+	scanned    *scanProgress
+	selections func() plan.Selections
+	mayJoin    bool
 
 	kernels     map[string]string // a call's identity to its SQL
 	nativeReads []nativeRead
@@ -30,6 +32,7 @@ func newPrinter(e *Engine, program *native.Program) *printer {
 
 func (p *printer) statement(root plan.Node) (string, error) {
 	p.mayJoin = len(plan.Scans(root)) > 1
+	p.selections = sync.OnceValue(func() plan.Selections { return plan.SelectionsOf(root) })
 	sql := p.Query(root)
 	if p.mayShuffle(root) {
 		p.program.Set("preserve_insertion_order", "false")

@@ -34,7 +34,7 @@ func (p prunedFiles) of(n *plan.Scan) []scanFile {
 func (p prunedFiles) cost(scans ...*plan.Scan) (bytes int64) {
 	for _, n := range scans {
 		share := int64(1)
-		if len(requestOf(n).Columns) == 0 {
+		if !slices.ContainsFunc(n.Output, func(c plan.ScanColumn) bool { return c.Source == plan.FromData }) {
 			share = 10
 		}
 		for _, file := range p.of(n) {

@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -8,11 +9,12 @@ import (
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/sqlprint"
+	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/format"
 )
 
 func (p *printer) scan(n *plan.Scan) *sqlprint.Block {
-	request, names := requestOf(n), p.Names(n.Columns())
+	request, names := p.request(n), p.Names(n.Columns())
 	runs, rest := p.parquetRuns(p.files.of(n), request)
 	var branches []*sqlprint.Block
 	for _, run := range runs {
@@ -20,7 +22,7 @@ func (p *printer) scan(n *plan.Scan) *sqlprint.Block {
 		p.nativeReads = append(p.nativeReads, nativeRead{run.files, request})
 	}
 	if len(rest) > 0 || len(runs) == 0 {
-		branches = append(branches, p.Table(p.goScan(n, rest, request), names))
+		branches = append(branches, p.goScan(n, rest, request, names))
 	}
 	if len(branches) == 1 {
 		return branches[0]
@@ -32,11 +34,14 @@ func (p *printer) scan(n *plan.Scan) *sqlprint.Block {
 	return sqlprint.Source("("+strings.Join(selects, " UNION ALL ")+")", names)
 }
 
-func requestOf(n *plan.Scan) format.Request {
-	request := format.Request{Predicates: n.Predicates}
+func (p *printer) request(n *plan.Scan) format.Request {
+	request := format.Request{Predicates: n.Predicates, Selections: map[int]types.Selection{}}
 	for _, column := range n.Output {
 		if column.Source == plan.FromData {
 			request.Columns = append(request.Columns, column.Index)
+		}
+		if s := p.selection(column); s != nil {
+			request.Selections[column.Index] = s
 		}
 		request.Offsets = request.Offsets || column.Source == plan.FromOffset
 	}
@@ -52,8 +57,8 @@ type scanFile struct {
 // operator in the order of its files, as they do in Hive.
 const minParallelBytes = 1 << 20
 
-// goScan returns a FROM item that reads the files through their formats.
-func (p *printer) goScan(n *plan.Scan, files []scanFile, request format.Request) string {
+// goScan returns a block that reads the files through their formats, and gives the columns under the names.
+func (p *printer) goScan(n *plan.Scan, files []scanFile, request format.Request, names []string) *sqlprint.Block {
 	var size int64
 	for _, file := range files {
 		size += file.Size
@@ -67,7 +72,16 @@ func (p *printer) goScan(n *plan.Scan, files []scanFile, request format.Request)
 		table.Threads = p.engine.config.Threads
 	}
 	table.Splits = func(i int) ([]format.Split, error) { return p.scanned.splits(n, files[i], request) }
-	return p.program.AddTable(table)
+	read, items := slices.Clone(names), sqlprint.Source("", names).Items
+	for i, column := range n.Output {
+		if s, t := p.selection(column), column.Column.Type; s.Drops(t) {
+			read[i], table.Columns[i] = p.NewName("n"), s.Narrow(t)
+			items[i].SQL = p.widen(read[i], t, s)
+		}
+	}
+	b := p.Table(p.program.AddTable(table), read)
+	b.Items = items
+	return b
 }
 
 // A scanProgress counts the bytes of the files that a statement reads in Go.
@@ -91,7 +105,7 @@ func (s *scanProgress) splits(n *plan.Scan, file scanFile, request format.Reques
 				return nil, err
 			}
 			done := func() { s.done.Add(file.Size / int64(len(parts))) }
-			return &scanReader{Reader: reader, output: n.Output, file: file, done: done}, nil
+			return &scanReader{Reader: reader, output: n.Output, selections: request.Selections, file: file, done: done}, nil
 		}
 	}
 	return splits, err
@@ -100,10 +114,11 @@ func (s *scanProgress) splits(n *plan.Scan, file scanFile, request format.Reques
 // A scanReader adds partition values and virtual columns to the rows of a file.
 type scanReader struct {
 	batch.Reader
-	output []plan.ScanColumn
-	file   scanFile
-	done   func()
-	rows   batch.Batch
+	output     []plan.ScanColumn
+	selections map[int]types.Selection
+	file       scanFile
+	done       func()
+	rows       batch.Batch
 }
 
 func (r *scanReader) Next() (*batch.Batch, error) {
@@ -119,7 +134,7 @@ func (r *scanReader) Next() (*batch.Batch, error) {
 	for i, column := range r.output {
 		switch column.Source {
 		case plan.FromData:
-			r.rows.Columns[i] = data.Columns[next]
+			r.rows.Columns[i] = narrowed(data.Columns[next], column.Column.Type, r.selections[column.Index])
 			next++
 		case plan.FromOffset:
 			r.rows.Columns[i] = data.Columns[len(data.Columns)-1]

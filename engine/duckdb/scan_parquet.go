@@ -25,7 +25,7 @@ import (
 type parquetRun struct {
 	files   []scanFile
 	rows    int64
-	columns []parquet.FlatColumn // for the scan's data columns
+	columns []parquet.PlainColumn // for the scan's data columns
 }
 
 // maxParquetRuns bounds the branches of one scan.
@@ -49,7 +49,7 @@ func (p *printer) parquetRuns(files []scanFile, request format.Request) (runs []
 		k := key{files[i].group, footer.Shape}
 		run, known := byKey[k]
 		if !known {
-			if columns, ok := k.group.Format.(*parquet.Format).Flat(k.shape, request.Columns); ok && len(runs) < maxParquetRuns {
+			if columns, ok := k.group.Format.(*parquet.Format).Plain(k.shape, request); ok && len(runs) < maxParquetRuns {
 				run = &parquetRun{columns: columns}
 				runs = append(runs, run)
 			}
@@ -115,18 +115,18 @@ func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *sq
 			items = append(items, sqlprint.Item{Name: names[i], SQL: p.fileConstant(column, run.files)})
 			continue
 		}
-		flat, t := data[0], column.Column.Type
-		first := !used[flat.Position]
-		data, used[flat.Position] = data[1:], true
+		plain, t := data[0], column.Column.Type
+		first := !used[plain.Position]
+		data, used[plain.Position] = data[1:], true
 		switch {
-		case flat.Position < 0:
+		case plain.Position < 0:
 			items = append(items, sqlprint.Item{Name: names[i], SQL: cast("NULL", t)})
-		case first && flat.Stored.Equal(t) && isVerbatim(t) && !flat.Unsigned:
-			stored[flat.Position] = names[i]
+		case first && plain.IsVerbatim(t):
+			stored[plain.Position] = names[i]
 			items = append(items, sqlprint.Item{Name: names[i]})
 		default:
-			items = append(items, sqlprint.Item{Name: names[i], SQL: p.parquetValue(stored[flat.Position], flat, t)})
-			where = append(where, rawTimeBounds(stored[flat.Position], flat, column.Index, n.Predicates)...)
+			items = append(items, sqlprint.Item{Name: names[i], SQL: p.parquetValue(stored[plain.Position], plain, t, p.selection(column))})
+			where = append(where, rawTimeBounds(stored[plain.Position], plain, column.Index, n.Predicates)...)
 		}
 	}
 	b := p.Table(fmt.Sprintf("read_parquet([%s], hive_partitioning = false, int96_as = 'struct', "+
@@ -135,43 +135,9 @@ func (p *printer) parquetScan(n *plan.Scan, run *parquetRun, names []string) *sq
 	return b
 }
 
-func isVerbatim(t types.T) bool { return batch.StorageOf(t.Kind) != batch.InTimes }
-
-// parquetValue converts a column as DuckDB reads it to the table's type.
-func (p *printer) parquetValue(stored string, column parquet.FlatColumn, t types.T) string {
-	from := column.Stored
-	args, argTypes := []string{cast(stored, from)}, []types.T{from}
-	switch {
-	case column.PerSecond > 0 && !isVerbatim(from):
-		args, argTypes = []string{epochFunctions[column.PerSecond] + "(" + stored + ")"}, []types.T{types.BigInt}
-	case !isVerbatim(from):
-		args, argTypes = []string{stored + ".date", "epoch_ns(" + stored + ".time)"}, []types.T{types.Date, types.BigInt}
-	case widens(from, t):
-		return cast(stored, t)
-	case from.IsText() && t.IsText():
-		fitted := fmt.Sprintf("CASE WHEN strlen(%s) > %d THEN left(%[1]s, %[2]d) ELSE %[1]s END", stored, t.Length)
-		if t.Kind == types.KindChar {
-			return "rtrim(" + fitted + ", ' ')"
-		}
-		return fitted
-	}
-	return p.program.AddKernel(native.Kernel{Name: "a Parquet column", Args: argTypes, Result: t, Run: column.Convert}, args)
-}
-
-var epochFunctions = map[int64]string{1e3: "epoch_ms", 1e6: "epoch_us", 1e9: "epoch_ns"}
-
-// widens reports whether every value of one type is also one of the other.
-func widens(from, to types.T) bool {
-	return from.Equal(to) ||
-		from.IsInteger() && to.IsInteger() && from.Kind < to.Kind ||
-		from.Kind == types.KindFloat && to.Kind == types.KindDouble ||
-		from.Kind == types.KindDecimal && to.Kind == types.KindDecimal &&
-			from.Scale <= to.Scale && from.Precision-from.Scale <= to.Precision-to.Scale
-}
-
 // rawTimeBounds repeats the predicates on a timestamp as bounds of the file's own INT64, by which DuckDB can skip
 // row groups. They are a day wider, as reading may shift the value by a zone.
-func rawTimeBounds(stored string, column parquet.FlatColumn, index int, predicates []format.Predicate) []string {
+func rawTimeBounds(stored string, column parquet.PlainColumn, index int, predicates []format.Predicate) []string {
 	const farthest = math.MaxInt64/1_000_000_000 - 2*secondsPerDay // what any of the units can hold
 	var bounds []string
 	for _, p := range predicates {

@@ -22,14 +22,19 @@ import (
 // scanOf stores the batches in a Parquet file, and returns a scan of it under another layout.
 func scanOf(t *testing.T, path string, written, read format.Layout, batches ...*batch.Batch) *plan.Scan {
 	t.Helper()
-	file, err := formattest.Write(parquet.New(written), batches...)
+	return scanIn(t, func(l format.Layout) format.Format { return parquet.New(l) }, path, written, read, batches...)
+}
+
+func scanIn(t *testing.T, of func(format.Layout) format.Format, path string, written, read format.Layout, batches ...*batch.Batch) *plan.Scan {
+	t.Helper()
+	file, err := formattest.Write(of(written), batches...)
 	if file.Path, file.ModTime = path, time.Now(); err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o777)
 	}
 	if err != nil || os.WriteFile(path, formattest.Bytes(t, file), 0o666) != nil {
 		t.Fatal(err)
 	}
-	scan := &plan.Scan{Groups: []plan.FileGroup{{Layout: read, Format: parquet.New(read), Files: []plan.ScanFile{{File: file}}}}}
+	scan := &plan.Scan{Groups: []plan.FileGroup{{Layout: read, Format: of(read), Files: []plan.ScanFile{{File: file}}}}}
 	for i, field := range read.Columns {
 		scan.Output = append(scan.Output, plan.ScanColumn{Column: column(field.Type), Index: i})
 	}
@@ -44,13 +49,13 @@ func TestBothParquetReadersAgree(t *testing.T) {
 	const seeds = 150
 	for seed := range seeds {
 		g := formattest.NewGenerator(seed)
-		g.Without = []types.Kind{types.KindUnion, types.KindTimestampTZ, types.KindArray, types.KindMap, types.KindStruct}
+		g.Without = []types.Kind{types.KindUnion, types.KindTimestampTZ}
 		written := formattest.Layout(t, "a:int", "set hive.parquet.write.int64.timestamp", fmt.Sprint(seed%2 == 0))
 		written.Columns = g.Columns()
 		read := written
 		read.Columns = slices.Concat(written.Columns, []types.Field{{Name: "absent", Type: types.Date}})
 		for i, other := range g.Columns() {
-			if from := read.Columns[i%len(written.Columns)].Type; convert.Castable(from, other.Type) && (!from.IsNumeric() || !other.Type.IsDateTime()) {
+			if from := read.Columns[i%len(written.Columns)].Type; from.IsPrimitive() && other.Type.IsPrimitive() && convert.Castable(from, other.Type) && (!from.IsNumeric() || !other.Type.IsDateTime()) {
 				read.Columns = append(read.Columns, types.Field{Name: written.Columns[i%len(written.Columns)].Name, Type: other.Type})
 			}
 		}

@@ -19,7 +19,7 @@ func bindSize(c *Call) (Binding, error) {
 	b := Binding{Result: types.Int, DuckDB: "-1"}
 	switch c.Args[0].Kind {
 	case types.KindArray:
-		b.DuckDB = "coalesce(len($1), -1)"
+		b.DuckDB, b.Selects = "coalesce(len($1), -1)", func(types.Selection) types.Selection { return types.Selection{} }
 	case types.KindMap:
 		b.DuckDB = "coalesce(CAST(cardinality($1) AS INTEGER), -1)"
 	default:

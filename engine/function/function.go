@@ -103,6 +103,8 @@ type Binding struct {
 	MayKeepState bool
 	// Stream computes a table function that must see all its rows in order. It gives one column, of Result.
 	Stream Stream
+	// Selects, unless nil, says what the call reads of its first argument to give a part of its result.
+	Selects func(result types.Selection) types.Selection
 	// Value is the answer, one row, when Bind can already give it.
 	Value *batch.Vector
 

@@ -20,7 +20,7 @@ func init() {
 		},
 		Func{
 			Name: "inline", Kind: Table, Doc: "inline(array) gives a row for each struct of an array, with a column for each field.",
-			Bind: matches(structsParam).then(func(c *Call) (Binding, error) { return Binding{Result: c.Args[0], DuckDB: "$1"}, nil }),
+			Bind: matches(structsParam).then(bindInline),
 		},
 		Func{
 			Name: "stack", Kind: Table, Bind: matches(anyParam, anyParam).repeating().then(bindStack),
@@ -39,6 +39,15 @@ var structsParam = param{wants: "an array of structs", accepts: func(t types.T) 
 
 func rowsOf(columns ...types.Field) types.T { return types.Array(types.Struct(columns...)) }
 
+// itemsAsColumn is the Selects of a function that gives an array's items in a column of its rows.
+func itemsAsColumn(column int) func(types.Selection) types.Selection {
+	return func(rows types.Selection) types.Selection { return inItems(rows.Of(0).Of(column)) }
+}
+
+func bindInline(c *Call) (Binding, error) {
+	return Binding{Result: c.Args[0], DuckDB: "$1", Selects: func(rows types.Selection) types.Selection { return rows }}, nil
+}
+
 func bindExplode(c *Call) (Binding, error) {
 	collection := c.Args[0]
 	if collection.Kind == types.KindMap {
@@ -49,14 +58,15 @@ func bindExplode(c *Call) (Binding, error) {
 	}
 	return Binding{
 		Result: rowsOf(types.Field{Name: "col", Type: collection.Elem()}),
-		DuckDB: "list_transform($1, lambda item: " + packExpressions("item") + ")",
+		DuckDB: "list_transform($1, lambda item: " + packExpressions("item") + ")", Selects: itemsAsColumn(0),
 	}, nil
 }
 
 func bindPosExplode(c *Call) (Binding, error) {
 	return Binding{
-		Result: rowsOf(types.Field{Name: "pos", Type: types.Int}, types.Field{Name: "val", Type: c.Args[0].Elem()}),
-		DuckDB: "list_transform($1, lambda item, place: " + packExpressions("CAST(place - 1 AS INTEGER)", "item") + ")",
+		Result:  rowsOf(types.Field{Name: "pos", Type: types.Int}, types.Field{Name: "val", Type: c.Args[0].Elem()}),
+		DuckDB:  "list_transform($1, lambda item, place: " + packExpressions("CAST(place - 1 AS INTEGER)", "item") + ")",
+		Selects: itemsAsColumn(1),
 	}, nil
 }
 

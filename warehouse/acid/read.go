@@ -147,9 +147,10 @@ func (s *fileScan) innerRequest() format.Request {
 	if s.events {
 		shift = orc.EventColumns
 	}
+	inner.Selections = map[int]types.Selection{}
 	for _, column := range s.request.Columns {
 		if column != s.rowID {
-			inner.Columns = append(inner.Columns, column+shift)
+			inner.Columns, inner.Selections[column+shift] = append(inner.Columns, column+shift), s.request.Selections[column]
 		}
 	}
 	for _, p := range s.request.Predicates {

@@ -52,6 +52,9 @@ type Content interface {
 type Request struct {
 	// Columns are indexes into Layout.Columns. Batches have these columns, in this order and of the layout's types.
 	Columns []int
+	// Selections has, by index into Layout.Columns, what matters of some nested columns. A reader may give such a
+	// column in its narrowed type.
+	Selections map[int]types.Selection
 	// Predicates all hold for every row that matters. A reader may use them to skip rows, or ignore them.
 	Predicates []Predicate
 	// Offsets adds a last bigint column: BLOCK__OFFSET__INSIDE__FILE.

@@ -37,6 +37,17 @@ func (l Layout) NewBatch(request Request) *batch.Batch {
 	return b
 }
 
+// NewNarrowBatch is NewBatch for a reader that heeds the request's selections.
+func (l Layout) NewNarrowBatch(request Request) *batch.Batch {
+	b := l.NewBatch(request)
+	for i, column := range request.Columns {
+		if s, t := request.Selections[column], l.Columns[column].Type; s.Drops(t) {
+			b.Columns[i] = batch.NewVector(s.Narrow(t), 0)
+		}
+	}
+	return b
+}
+
 // A Checker is a Format that can tell its files from others by their first or last bytes.
 type Checker interface {
 	// Check returns an error if the file is not of the format.

@@ -58,7 +58,7 @@ func (f *Format) newScan(tail *Tail, request format.Request) (*scan, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", layout.Columns[column].Name, err)
 		}
-		s.bindings = append(s.bindings, b)
+		s.bindings = append(s.bindings, b.narrowed(request.Selections[column]))
 	}
 	for _, p := range request.Predicates {
 		if source := sources[p.Column]; source != nil && keepsOrder(source.T, layout.Columns[p.Column].Type) {
@@ -115,6 +115,20 @@ func bind(want types.T, source *node, positionalLevels int64) (*binding, error) 
 		b.children = append(b.children, child)
 	}
 	return b, nil
+}
+
+// narrowed leaves out the struct fields that are not selected.
+func (b *binding) narrowed(s types.Selection) *binding {
+	if !s.Drops(b.want) {
+		return b
+	}
+	narrow := &binding{want: s.Narrow(b.want), source: b.source}
+	if b.source != nil {
+		for _, i := range s.Kept(b.want) {
+			narrow.children = append(narrow.children, b.children[i].narrowed(s.Of(i)))
+		}
+	}
+	return narrow
 }
 
 // batchBytes is about the most text that a batch should hold.

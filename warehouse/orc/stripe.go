@@ -43,7 +43,7 @@ type encoding struct{ kind, dictionarySize int64 }
 
 func (s *scan) open(file io.ReaderAt, info stripeInfo, rows rowRange) (batch.Reader, error) {
 	r := &stripeReader{
-		scan: s, file: file, info: info, batch: s.layout.NewBatch(s.request), ranges: []rowRange{rows},
+		scan: s, file: file, info: info, batch: s.layout.NewNarrowBatch(s.request), ranges: []rowRange{rows},
 		locations: map[streamID]location{}, seekers: map[int][]seeker{}, indexes: map[int][]message{},
 	}
 	if len(s.bindings) == 0 || info.rows == 0 {

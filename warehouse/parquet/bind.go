@@ -27,8 +27,26 @@ type field struct {
 	Type types.T
 	place
 	children []*field // nil for what the file lacks
+	position int      // of a column or a struct's field, among those of its group
+	unusual  bool     // the file lays it out in a way that readers disagree on
 	// leaf has the field's values, or for a nested field the levels that give its structure.
 	leaf *leaf
+}
+
+// narrowed leaves out the struct fields that are not selected.
+func (f *field) narrowed(s types.Selection) *field {
+	if f == nil || !s.Drops(f.Type) {
+		return f
+	}
+	narrow := *f
+	narrow.Type, narrow.children = s.Narrow(f.Type), nil
+	for _, i := range s.Kept(f.Type) {
+		child := f.children[i].narrowed(s.Of(i))
+		if narrow.children = append(narrow.children, child); child != nil {
+			narrow.leaf = child.leaf
+		}
+	}
+	return &narrow
 }
 
 // A place says how to read a pair of repetition and definition levels.
@@ -78,6 +96,7 @@ func (b binder) column(index int) (*field, error) {
 	if err != nil {
 		return nil, fmt.Errorf("column %s: %w", column.Name, err)
 	}
+	f.position = position
 	return f, nil
 }
 
@@ -113,19 +132,23 @@ func (b binder) value(node schema.Node, t types.T, at place) (*field, error) {
 	case t.Kind == types.KindStruct:
 		return b.record(group, t, at)
 	case group.NumFields() == 1 && group.Field(0).RepetitionType() == pq.Repetitions.Repeated:
-		return b.collection(group.Field(0), t, at, false)
+		f, err := b.collection(group.Field(0), t, at, false)
+		if err == nil {
+			f.unusual = !isStandardCollection(group, t)
+		}
+		return f, err
 	}
 	return nil, mismatch(node, t)
 }
 
 func (b binder) record(group *schema.GroupNode, t types.T, at place) (f *field, err error) {
-	f = &field{Type: t, place: at, children: make([]*field, len(t.Fields))}
+	f = &field{Type: t, place: at, children: make([]*field, len(t.Fields)), unusual: !group.LogicalType().IsNone()}
 	for i, member := range t.Fields {
 		if position := b.find(group, t.Fields, i); position >= 0 {
 			if f.children[i], err = b.bind(group.Field(position), member.Type, at); err != nil {
 				return nil, err
 			}
-			f.leaf = f.children[i].leaf
+			f.leaf, f.children[i].position = f.children[i].leaf, position
 		}
 	}
 	for node := schema.Node(group); f.leaf == nil; {
@@ -140,7 +163,7 @@ func (b binder) record(group *schema.GroupNode, t types.T, at place) (f *field, 
 
 // collection binds an array or map to the node that repeats.
 func (b binder) collection(repeated schema.Node, t types.T, at place, bare bool) (f *field, err error) {
-	f = &field{Type: t, place: at, children: make([]*field, len(t.Fields))}
+	f = &field{Type: t, place: at, children: make([]*field, len(t.Fields)), unusual: bare}
 	group, isGroup := repeated.(*schema.GroupNode)
 	switch {
 	case t.Kind == types.KindArray && (bare || isElement(repeated, t.Elem())):
@@ -165,6 +188,19 @@ func (b binder) collection(repeated schema.Node, t types.T, at place, bare bool)
 	}
 	f.leaf = f.children[0].leaf
 	return f, nil
+}
+
+// isStandardCollection reports whether a group is a list or map of three levels, as the format now prescribes.
+func isStandardCollection(group *schema.GroupNode, t types.T) bool {
+	entry, ok := group.Field(0).(*schema.GroupNode)
+	if !ok || entry.NumFields() != len(t.Fields) {
+		return false
+	}
+	if t.Kind == types.KindMap {
+		return group.ConvertedType() == schema.ConvertedTypes.Map && entry.Field(0).RepetitionType() == pq.Repetitions.Required
+	}
+	return group.ConvertedType() == schema.ConvertedTypes.List && (entry.Name() == "list" || entry.Name() == "bag") &&
+		!isElement(entry, t.Elem())
 }
 
 // isElement reports whether a list's repeated node is the element, as older writers have it, and not its wrapper.

@@ -1,6 +1,6 @@
 // Package parquet reads and writes Parquet files as Hive does.
 //
-// Its reader takes any file. Most scans never use it: Flat tells an engine with a Parquet reader of its own when
+// Its reader takes any file. Most scans never use it: Plain tells an engine with a Parquet reader of its own when
 // that reader gives the same values.
 package parquet
 

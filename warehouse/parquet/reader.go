@@ -38,12 +38,13 @@ func newReader(
 		return nil, err
 	}
 	r := &reader{
-		binder: b, group: source.RowGroup(group), chunks: map[*leaf]*chunk{}, rows: b.layout.NewBatch(request),
+		binder: b, group: source.RowGroup(group), chunks: map[*leaf]*chunk{}, rows: b.layout.NewNarrowBatch(request),
 		offsets: request.Offsets, next: firstRow, end: firstRow + meta.RowGroups[group].NumRows,
 	}
 	for _, column := range request.Columns {
 		f, err := b.column(column)
 		if err == nil {
+			f = f.narrowed(request.Selections[column])
 			err = r.openChunks(f)
 		}
 		if err != nil {

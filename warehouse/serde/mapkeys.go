@@ -1,6 +1,7 @@
 package serde
 
 import (
+	"slices"
 	"time"
 
 	"github.com/skepdb/skep/batch"
@@ -26,9 +27,7 @@ const fewKeys = 16
 func (m *mapKeys) dropRepeats(maps *batch.Vector, last bool) {
 	keys, values := maps.Children[0], maps.Children[1]
 	for row, span := range maps.Spans {
-		if span.Len > fewKeys {
-			m.seen = make(map[string]int, span.Len)
-		}
+		m.start(span)
 		end := span.Start
 		for entry := span.Start; entry < span.End(); entry++ {
 			if keys.IsNull(entry) {
@@ -47,9 +46,29 @@ func (m *mapKeys) dropRepeats(maps *batch.Vector, last bool) {
 	}
 }
 
+// FindRepeats marks the arrays in which an item is there twice.
+func FindRepeats(arrays *batch.Vector, found []bool) {
+	var m mapKeys
+	for row, span := range arrays.Spans {
+		m.start(span)
+		for entry := span.Start; entry < span.End() && !found[row]; entry++ {
+			found[row] = m.place(arrays.Children[0], span, entry, entry) != entry
+		}
+	}
+}
+
+func (m *mapKeys) start(span batch.Span) {
+	if span.Len > fewKeys {
+		m.seen = make(map[string]int, span.Len)
+	}
+}
+
 // place returns where the entry's key stands among those kept before end, or end if it is new.
 func (m *mapKeys) place(keys *batch.Vector, span batch.Span, end, entry int) int {
 	if span.Len <= fewKeys {
+		if keys.Strings != nil {
+			return span.Start + indexOrLength(keys.Strings[span.Start:end], keys.Strings[entry])
+		}
 		place := span.Start
 		for place < end && convert.Compare(keys, place, keys, entry) != 0 {
 			place++
@@ -62,6 +81,13 @@ func (m *mapKeys) place(keys *batch.Vector, span batch.Span, end, entry int) int
 	}
 	m.seen[string(m.text)] = end
 	return end
+}
+
+func indexOrLength(texts []string, text string) int {
+	if index := slices.Index(texts, text); index >= 0 {
+		return index
+	}
+	return len(texts)
 }
 
 func move(v *batch.Vector, to, from int) {

@@ -27,12 +27,14 @@ func ReadFooter(file format.File) (Footer, error) {
 	return Footer{Rows: s.rows, Shape: Shape{s.shape}}, err
 }
 
-// A FlatColumn says how a general Parquet reader gets a table's column from one of a file's top-level primitives.
-type FlatColumn struct {
-	Position int     // among the file's top-level fields, or -1 if the column is NULL throughout
-	Stored   types.T // the type of the values there; a timestamp's are described below
-	Unsigned bool    // the values are unsigned integers, all of which Stored can hold
+// A PlainColumn says how a general Parquet reader gets a table's column, or a part of one, from a file.
+type PlainColumn struct {
+	Position int // among the file's columns or a struct's fields, or -1 if the value is NULL throughout
+	// Children has one for each of a nested type's fields. One that is not selected counts as NULL.
+	Children []PlainColumn
 
+	Stored   types.T // the type of a primitive's values; a timestamp's are described below
+	Unsigned bool    // the values are unsigned integers, all of which Stored can hold
 	// PerSecond is the unit of an INT64 timestamp, and 0 for an INT96.
 	PerSecond int64
 	// Convert gives the table's values from the stored ones. It takes an INT64 timestamp as a bigint,
@@ -40,31 +42,55 @@ type FlatColumn struct {
 	Convert func(stored []*batch.Vector, out *batch.Vector) error
 }
 
-// Flat describes the table's columns that have the indexes. It reports false if any needs this package's reader.
-func (f *Format) Flat(s Shape, columns []int) ([]FlatColumn, bool) {
+// IsVerbatim reports whether the stored values are those of type t as they stand.
+func (c PlainColumn) IsVerbatim(t types.T) bool {
+	if t.Kind == types.KindArray && c.Position >= 0 {
+		return c.Children[0].IsVerbatim(t.Elem())
+	}
+	return c.Position >= 0 && t.IsPrimitive() && c.Stored.Equal(t) && !c.Unsigned && batch.StorageOf(t.Kind) != batch.InTimes
+}
+
+// Plain describes the columns of a request. It reports false if any needs this package's reader.
+func (f *Format) Plain(s Shape, request format.Request) ([]PlainColumn, bool) {
 	b := binder{f, s.shape}
-	flat := make([]FlatColumn, len(columns))
-	for i, index := range columns {
+	columns := make([]PlainColumn, len(request.Columns))
+	for i, index := range request.Columns {
 		field, err := b.column(index)
-		switch {
-		case err != nil:
+		ok := err == nil
+		if ok {
+			columns[i], ok = b.plain(field, request.Selections[index])
+		}
+		if !ok {
 			return nil, false
-		case field == nil:
-			flat[i].Position = -1
-		case !field.Type.IsPrimitive() || !field.leaf.isOrdinary():
-			return nil, false
-		default:
-			flat[i] = FlatColumn{
-				Position: b.find(s.schema.Root(), f.layout.Columns, index),
-				Stored:   field.leaf.stored, Unsigned: field.leaf.unsigned(),
-				PerSecond: field.leaf.perSecond, Convert: b.converter(field.leaf),
-			}
-			if field.leaf.isBareBytes() {
-				flat[i].Stored = types.Binary
-			}
 		}
 	}
-	return flat, !s.rareCodec
+	return columns, !s.rareCodec
+}
+
+func (b binder) plain(f *field, s types.Selection) (c PlainColumn, ok bool) {
+	switch {
+	case f == nil:
+		return PlainColumn{Position: -1}, true
+	case f.Type.IsPrimitive():
+		c = PlainColumn{
+			Position: f.position, Stored: f.leaf.stored, Unsigned: f.leaf.unsigned(),
+			PerSecond: f.leaf.perSecond, Convert: b.converter(f.leaf),
+		}
+		if f.leaf.isBareBytes() {
+			c.Stored = types.Binary
+		}
+		return c, f.leaf.isOrdinary()
+	case f.unusual, f.Type.Kind == types.KindArray && s.Drops(f.Type): // A general reader decodes all of an array's items.
+		return c, false
+	}
+	c = PlainColumn{Position: f.position, Children: slices.Repeat([]PlainColumn{{Position: -1}}, len(f.children))}
+	for _, i := range s.Kept(f.Type) {
+		c.Children[i], ok = b.plain(f.children[i], s.Of(i))
+		if !ok || f.Type.Kind == types.KindMap && !c.Children[i].IsVerbatim(f.Type.Fields[i].Type) {
+			return c, false
+		}
+	}
+	return c, ok
 }
 
 func (l *leaf) isBareBytes() bool {
