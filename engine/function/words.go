@@ -1,11 +1,7 @@
 package function
 
 import (
-	"regexp"
-	"strings"
-	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/types"
@@ -70,54 +66,4 @@ func appendSoundex(dst []byte, args []*batch.Vector, row int) ([]byte, error) {
 		dst = append(dst, "000"[:start+4-len(dst)]...)
 	}
 	return dst, nil
-}
-
-// The patterns follow the breaks that Java's BreakIterator makes. A sentence ends where a sentenceEnd's first group does.
-var (
-	sentenceEnd = sync.OnceValue(func() *regexp.Regexp {
-		const closing, space = `\p{Pe}\p{Pf}"'`, `[\t\r\f\n\x{2028}\p{Zs}]`
-		const period, symbol = `[.．][.．` + closing + `]*`, `[^\pL\pN\t\r\f\n\x{2028}\x{2029}\p{Zs}\p{Pe}\p{Pf}!?。！？.．]`
-		return regexp.MustCompile(`([!?。！？][!?。！？.．` + closing + `]*` + space + `*\x{2029}?|[।॥]` + space + `*|\x{2029})` +
-			`|(` + period + space + `+)[^\PL\p{Ll}]|(` + period + space + `{2,})\pL|(` + period + space + `*)` + symbol + `+\pL`)
-	})
-	wordPattern = sync.OnceValue(func() *regexp.Regexp {
-		const letters, digits = `(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}ー]\pM*)+`, `\pN+`
-		const word = `(?:` + letters + `(?:[\p{Pd}\p{Pc}\x{ad}‧"'.]` + letters + `)*[।॥]?)`
-		const number = `(?:` + digits + `(?:["',٫.]` + digits + `)*)`
-		const tail = `(?:` + number + word + `)*(?:` + number + `[%&¢٪‰‱]?)?`
-		re := regexp.MustCompile(`(?:` + word + `|[\p{Sc}#.])?` + tail + `|\p{Han}+|[\p{Hiragana}ー]+|[\p{Katakana}ー]+`)
-		re.Longest()
-		return re
-	})
-)
-
-func sentencesKernel(args []*batch.Vector, out *batch.Vector) error {
-	propagateNulls(args[:1], out)
-	sentences := out.Children[0]
-	for row, text := range args[0].Strings {
-		out.Spans[row].Start = sentences.Len
-		for text != "" {
-			sentence := firstSentence(text)
-			setStrings(sentences, sentences.Grow(1), wordsOf(sentence))
-			out.Spans[row].Len++
-			text = text[len(sentence):]
-		}
-	}
-	return nil
-}
-
-func firstSentence(text string) string {
-	if match := sentenceEnd().FindStringSubmatchIndex(text); match != nil {
-		return text[:max(match[3], match[5], match[7], match[9])]
-	}
-	return text
-}
-
-func wordsOf(sentence string) (words []string) {
-	for _, token := range wordPattern().FindAllString(strings.TrimSpace(sentence), -1) {
-		if first, _ := utf8.DecodeRuneInString(token); unicode.IsLetter(first) || unicode.IsDigit(first) {
-			words = append(words, token)
-		}
-	}
-	return words
 }

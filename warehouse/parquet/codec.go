@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/apache/arrow-go/v18/parquet/compress"
+	"github.com/klauspost/compress/s2"
 
 	"github.com/skepdb/skep/warehouse/codec"
 )
@@ -24,6 +25,11 @@ func (c lenientCodec) Decode(dst, src []byte) []byte {
 		return dst[:0]
 	}
 	return c.Codec.Decode(dst, src)
+}
+
+// EncodeLevel compresses about as Java's Snappy does. The library's own choice takes twice the time.
+func (lenientCodec) EncodeLevel(dst, src []byte, _ int) []byte {
+	return s2.EncodeSnappy(dst[:cap(dst)], src)
 }
 
 // A hadoopCodec only decodes.

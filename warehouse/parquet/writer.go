@@ -99,10 +99,35 @@ func (w *writer) Write(b *batch.Batch) (err error) {
 	if err := workers.Wait(); err != nil {
 		return err
 	}
+	if w.groupRows < trialRows && w.groupRows+b.Len >= trialRows {
+		w.judgeDictionaries()
+	}
 	if w.groupRows += b.Len; w.groupRows >= maxGroupRows || w.Buffered() >= w.blockSize {
 		return w.endGroup()
 	}
 	return nil
+}
+
+// trialRows is how many rows of a group Java's writer takes before it gives up a dictionary that saves nothing.
+// For a compressed column the library would go on to a megabyte of entries, at most of the cost of the write.
+const trialRows = 20_000
+
+type dictionaryEncoder interface {
+	DictEncodedSize() int
+	EstimatedDataEncodedSize() int64
+	ObservedRawSize() int64
+}
+
+func (w *writer) judgeDictionaries() {
+	for i := range w.group.NumColumns() {
+		column, err := w.group.Column(i)
+		if err != nil || column.TotalCompressedBytes() > 0 { // After a page, the raw size starts again.
+			continue
+		}
+		if d, ok := column.CurrentEncoder().(dictionaryEncoder); ok && int64(d.DictEncodedSize())+d.EstimatedDataEncodedSize() >= d.ObservedRawSize() {
+			column.FallbackToPlain()
+		}
+	}
 }
 
 func (w *writer) endGroup() error {
