@@ -6,22 +6,21 @@ func init() {
 	registerSizes(suite{name: "jobs", doc: "sorts, windows, lateral views, unequal joins and other shapes that TPC lacks", peers: servers}, jobs)
 }
 
-const fewClicks = 200_000
+const fewClicks = 100_000
 
-// clicks has a table of page views, and two small ones to join it with.
-func clicks(at size) dataset {
-	rows := fewClicks * float64(at)
-	views := rangeTable("clicks", rows, fmt.Sprintf(`i AS id, (hash(i, 1) %% %d)::INT AS visitor, 'c' || hash(i, 2) %% 40 AS country,
+// clickTables are page views, and two small tables to join them with.
+var clickTables = dataset{name: "clicks", unanalyzed: true, generate: func(scale float64) []string {
+	views := rangeTable("clicks", fewClicks, fmt.Sprintf(`i AS id, (hash(i, 1) %% %d)::INT AS visitor, 'c' || hash(i, 2) %% 40 AS country,
 		'/shop/' || hash(i, 3) %% 300 || '/' || md5((hash(i, 4) %% 50000)::VARCHAR)[:14] AS page,
 		TIMESTAMP '2024-01-01' + to_seconds(hash(i, 5) %% 8640000) AS seen, nullif(hash(i, 6) %% 5000, 0)::INT AS ms,
 		(hash(i, 7) %% 100000 / 100)::DECIMAL(9,2) AS amount, hash(i, 8) %% 1000000 / 1000 AS score,
-		't' || hash(i, 9) %% 30 || ',t' || hash(i, 10) %% 200 || ',t' || hash(i, 11) %% 7 AS tags`, int(rows/10)))
-	return dataset{name: fmt.Sprint("clicks", at), unanalyzed: true, generate: func(scale float64) []string {
-		return append(views(scale),
-			"CREATE TABLE bands AS SELECT i::INT AS band, (i * 50)::INT AS low, (i * 50 + 49)::INT AS high FROM range(100) t(i)",
-			"CREATE TABLE watched AS SELECT i::INT AS watch, (hash(i) % 20000)::INT AS visitor, (hash(i, 1) % 5000)::INT AS ms FROM range(100) t(i)")
-	}}
-}
+		't' || hash(i, 9) %% 30 || ',t' || hash(i, 10) %% 200 || ',t' || hash(i, 11) %% 7 AS tags`, 1+int(fewClicks*scale/10)))
+	return append(views(scale),
+		"CREATE TABLE bands AS SELECT i::INT AS band, (i * 50)::INT AS low, (i * 50 + 49)::INT AS high FROM range(100) t(i)",
+		"CREATE TABLE watched AS SELECT i::INT AS watch, (hash(i) % 10000)::INT AS visitor, (hash(i, 1) % 5000)::INT AS ms FROM range(100) t(i)")
+}}
+
+func clicks(at size) dataset { return clickTables.times(float64(at)) }
 
 func (p *peer) clickRows(at size) string { return fmt.Sprint(at.of(p, fewClicks), " rows") }
 
@@ -50,7 +49,7 @@ func jobs(p *peer, at size) error {
 		window("running sum", "sum(amount) OVER ("+ordered+")"),
 		window("moving maximum", "max(ms) OVER (PARTITION BY country ORDER BY id ROWS BETWEEN 100 PRECEDING AND 100 FOLLOWING)"),
 		window("range frame", "count(*) OVER (PARTITION BY visitor ORDER BY ms RANGE BETWEEN 500 PRECEDING AND CURRENT ROW)"),
-		window("share of a total", "score / sum(score) OVER (PARTITION BY page)"),
+		window("share of a total", "score / sum(score + 1) OVER (PARTITION BY page)"),
 		window("gap to the last row", "ms - lag(ms) OVER ("+ordered+")"),
 		as("latest row of each", "SELECT count(*), max(page) FROM (SELECT page, row_number() OVER ("+ordered+") AS place FROM clicks) t WHERE place = 1"),
 		as("lateral view", fmt.Sprintf(tagged, "LATERAL VIEW explode(split(tags, ',')) t AS tag"), trino, fmt.Sprintf(tagged, "CROSS JOIN UNNEST(split(tags, ',')) t(tag)")),

@@ -65,7 +65,6 @@ func manyTables(p *peer, at size) error {
 	among := fmt.Sprintf(" among %d tables", n)
 	for _, s := range p.statements(
 		as("SHOW TABLES", "SHOW TABLES"), as("GetTables", getTables), as("GetColumns of all", getColumns), as("GetColumns of one", getColumns+ofOneTable),
-		as("information_schema.columns", "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = 'bench'", hive, "", spark, ""),
 	) {
 		if p.only.MatchString(s.name) {
 			r := p.best(s)

@@ -21,7 +21,7 @@ const (
 // summary reads every column of a copy of clicks.
 func summary(table string) string {
 	return `SELECT count(*), sum(CAST(id AS BIGINT)), sum(CAST(visitor AS INT)), max(page), max(year(CAST(seen AS TIMESTAMP))),
-		min(CAST(ms AS DOUBLE)), max(CAST(amount AS DOUBLE)), max(CAST(score AS DOUBLE)) FROM ` + table
+		max(length(CAST(ms AS VARCHAR(9)))), max(CAST(amount AS DOUBLE)), max(CAST(score AS DOUBLE)) FROM ` + table
 }
 
 func eachFormat(p *peer, at size) error {

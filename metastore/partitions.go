@@ -87,6 +87,7 @@ func (s *Store) storage(ctx context.Context, t *Table, digits string) (*Storage,
 
 // PutPartitions adds or replaces partitions.
 func (tx *Tx) PutPartitions(t *Table, partitions []*Partition) {
+	tx.stalePartitionNames = append(tx.stalePartitionNames, t.ID)
 	storageIDs := map[*Storage]int64{}
 	digestIDs := map[[sha256.Size]byte]int64{}
 	for _, p := range partitions {
@@ -107,6 +108,7 @@ func (tx *Tx) PutPartitions(t *Table, partitions []*Partition) {
 
 // DeletePartitions removes partitions and their statistics.
 func (tx *Tx) DeletePartitions(t *Table, names []string) {
+	tx.stalePartitionNames = append(tx.stalePartitionNames, t.ID)
 	list := jsonList(names)
 	tx.exec(`DELETE FROM column_statistics WHERE table_id = ? AND part IN (SELECT value FROM json_each(?))`, t.ID, list)
 	tx.exec(`DELETE FROM compactions WHERE table_id = ? AND part IN (SELECT value FROM json_each(?))`, t.ID, list)

@@ -30,11 +30,16 @@ type Store struct {
 	databases cache[string, Database]
 	tables    cache[tableKey, Table]
 	storages  cache[int64, Storage]
+
+	tableNames     cache[string, []string]
+	partitionNames cache[int64, []string]
 }
 
 // Open opens a catalog file, making it or bringing its schema up to date as needed.
 func Open(ctx context.Context, path string) (*Store, error) {
 	s := &Store{}
+	s.databases.limit, s.tables.limit, s.storages.limit = maxCachedObjects, maxCachedObjects, maxCachedObjects
+	s.tableNames.limit, s.partitionNames.limit = maxCachedLists, maxCachedLists
 	var err error
 	if s.writer, err = connect(path, "_journal_mode=WAL&_txlock=immediate", 1); err != nil {
 		return nil, err
@@ -106,6 +111,9 @@ type Tx struct {
 
 	staleDatabases []string
 	staleTables    []tableKey
+	// The databases and tables that gain or lose a name.
+	staleTableNames     []string
+	stalePartitionNames []int64
 }
 
 // Update makes all of edit's changes or none. It cannot be cancelled, so that its outcome is never in doubt.
@@ -127,6 +135,8 @@ func (s *Store) Update(durability Durability, edit func(*Tx)) error {
 	}
 	s.databases.forget(tx.staleDatabases)
 	s.tables.forget(tx.staleTables)
+	s.tableNames.forget(tx.staleTableNames)
+	s.partitionNames.forget(tx.stalePartitionNames)
 	if tx.err != nil {
 		return fmt.Errorf("write catalog: %w", tx.err)
 	}

@@ -30,7 +30,9 @@ func (s *Store) Table(ctx context.Context, database, name string) (*Table, error
 
 // TableNames lists a database's tables and views in order.
 func (s *Store) TableNames(ctx context.Context, database string) ([]string, error) {
-	return query(ctx, s, scanValue[string], `SELECT name FROM tables WHERE db = ? ORDER BY name`, database)
+	return cachedNames(&s.tableNames, database, func() ([]string, error) {
+		return query(ctx, s, scanValue[string], `SELECT name FROM tables WHERE db = ? ORDER BY name`, database)
+	})
 }
 
 // Tables returns in order the tables and views of a database, or of all if its name is empty.
@@ -52,6 +54,7 @@ func (t *Table) hasParents() bool {
 
 // InsertTable adds a table, and sets its ID to one that was never used.
 func (tx *Tx) InsertTable(t *Table) {
+	tx.staleTableNames = append(tx.staleTableNames, t.Database)
 	t.ID = tx.insert(`INSERT INTO tables VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id`,
 		t.Database, t.Name, t.Location, t.hasParents(), tx.encode(t))
 }
@@ -60,6 +63,9 @@ func (tx *Tx) InsertTable(t *Table) {
 // everything under the old location is now under the new.
 func (tx *Tx) UpdateTable(old, t *Table, moved bool) {
 	tx.staleTables = append(tx.staleTables, tableKey{old.Database, old.Name})
+	if old.Database != t.Database || old.Name != t.Name {
+		tx.staleTableNames = append(tx.staleTableNames, old.Database, t.Database)
+	}
 	tx.exec(`UPDATE tables SET db = ?, name = ?, location = ?, has_parents = ?, document = ? WHERE id = ?`,
 		t.Database, t.Name, t.Location, t.hasParents(), tx.encode(t), old.ID)
 	switch {
@@ -74,6 +80,7 @@ func (tx *Tx) UpdateTable(old, t *Table, moved bool) {
 // DeleteTable removes a table with its partitions and statistics.
 func (tx *Tx) DeleteTable(t *Table) {
 	tx.staleTables = append(tx.staleTables, tableKey{t.Database, t.Name})
+	tx.staleTableNames, tx.stalePartitionNames = append(tx.staleTableNames, t.Database), append(tx.stalePartitionNames, t.ID)
 	tx.exec(`DELETE FROM column_statistics WHERE table_id = ?`, t.ID)
 	tx.exec(`DELETE FROM partitions WHERE table_id = ?`, t.ID)
 	tx.exec(`DELETE FROM storages WHERE table_id = ?`, t.ID)

@@ -57,7 +57,7 @@ func summarizing(summarize summary) Kernel {
 
 func collectDistinct(parts []*batch.Vector, out *batch.Vector, row int) error {
 	items, span := parts[0].Children[0], parts[0].Spans[row]
-	var seen distinctValues
+	seen := distinctValues{values: make([]valueRef, 0, min(span.Len, 4*scannedValues))}
 	for i := span.Start; i < span.End(); i++ {
 		seen.add(items, i)
 	}

@@ -24,17 +24,20 @@ func (a valueRef) hash() int32 { return bucket.Hash(2, []*batch.Vector{a.vector}
 // distinctValues is a set of values of one type, NULL among them, in the order of their first adding.
 type distinctValues struct {
 	values []valueRef
-	byHash map[int32][]int // nil while a scan is faster
+	// Once a scan would be slower, latest has the place of the last value with each hash, and earlier that of the one
+	// before each value. Both count from 1.
+	latest  map[int32]int32
+	earlier []int32
 }
 
 const scannedValues = 16
 
-func (d *distinctValues) reset() { d.values, d.byHash = d.values[:0], nil }
+func (d *distinctValues) reset() { d.values, d.latest, d.earlier = d.values[:0], nil, d.earlier[:0] }
 
 // find returns the value's place in the set, or -1.
 func (d *distinctValues) find(v *batch.Vector, row int) int {
 	value := valueRef{v, row}
-	if d.byHash == nil {
+	if d.latest == nil {
 		for i, known := range d.values {
 			if value.equals(known) {
 				return i
@@ -42,9 +45,9 @@ func (d *distinctValues) find(v *batch.Vector, row int) int {
 		}
 		return -1
 	}
-	for _, i := range d.byHash[value.hash()] {
-		if value.equals(d.values[i]) {
-			return i
+	for i := d.latest[value.hash()]; i > 0; i = d.earlier[i-1] {
+		if value.equals(d.values[i-1]) {
+			return int(i - 1)
 		}
 	}
 	return -1
@@ -58,13 +61,13 @@ func (d *distinctValues) add(v *batch.Vector, row int) (int, bool) {
 	last := len(d.values)
 	d.values = append(d.values, valueRef{v, row})
 	if last >= scannedValues {
-		first := last
-		if d.byHash == nil {
-			first, d.byHash = 0, map[int32][]int{}
+		if d.latest == nil {
+			d.latest = make(map[int32]int32, 2*scannedValues)
 		}
-		for i := first; i <= last; i++ {
-			hash := d.values[i].hash()
-			d.byHash[hash] = append(d.byHash[hash], i)
+		for _, value := range d.values[len(d.earlier):] {
+			hash := value.hash()
+			d.earlier = append(d.earlier, d.latest[hash])
+			d.latest[hash] = int32(len(d.earlier))
 		}
 	}
 	return last, true

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/hex"
@@ -164,8 +165,8 @@ func appendDecoded(dst []byte, set encoding.Encoding, data string) ([]byte, bool
 	if set == unicode.UTF8 {
 		return append(dst, convert.ValidText(data)...), utf8.ValidString(data)
 	}
-	text, err := set.NewDecoder().String(data)
-	return append(dst, text...), err == nil && !strings.ContainsRune(text, utf8.RuneError)
+	longer, _, err := transform.Append(set.NewDecoder(), dst, []byte(data))
+	return longer, err == nil && !bytes.Contains(longer[len(dst):], []byte(string(utf8.RuneError)))
 }
 
 func appendDeserialized(dst []byte, args []*batch.Vector, row int) ([]byte, error) {

@@ -78,7 +78,7 @@ func bindMask(span func(n, size int) (int, int)) func(*Call) (Binding, error) {
 		b := Binding{Result: maskedType(c.Args[0])}
 		switch kind := b.Result.Kind; {
 		case b.Result.IsText():
-			b.Kernel = ofPaddedText(c.Args[0], buildingFrom(m.appendText))
+			b.Kernel = ofPaddedText(c.Args[0], buildingFrom(m.textMask()))
 		case b.Result.IsInteger():
 			b.Kernel = monadic(func(n int64) (int64, bool) { return convert.Wrap(m.integer(n), kind), true })
 		case kind == types.KindDate:
@@ -153,17 +153,27 @@ func (m *masker) places(size int) (from, to int) {
 	return m.span(m.n, size)
 }
 
-func (m *masker) appendText(dst []byte, s string) []byte {
-	from, to := m.places(utf8.RuneCountInString(s))
-	place := 0
-	for _, r := range s {
-		if place >= from && place < to {
-			r = m.character(r)
-		}
-		dst = utf8.AppendRune(dst, r)
-		place++
+func (m *masker) textMask() func(dst []byte, s string) []byte {
+	var ascii [utf8.RuneSelf]rune
+	for r := range ascii {
+		ascii[r] = m.character(rune(r))
 	}
-	return dst
+	return func(dst []byte, s string) []byte {
+		from, to := m.places(utf8.RuneCountInString(s))
+		place := 0
+		for _, r := range s {
+			switch {
+			case place < from || place >= to:
+			case r < utf8.RuneSelf:
+				r = ascii[r]
+			default:
+				r = m.character(r)
+			}
+			dst = utf8.AppendRune(dst, r)
+			place++
+		}
+		return dst
+	}
 }
 
 func (m *masker) character(r rune) rune {

@@ -98,8 +98,7 @@ func (w wordContext) count(array *batch.Vector, row int, counts map[string]*ngra
 		}
 		return
 	}
-	var key []byte
-	var filling []string
+	key, filling := make([]byte, 0, 128), make([]string, 0, 8)
 next:
 	for words := entries[string](array, row); len(words) >= w.length; words = words[1:] {
 		key, filling = key[:0], filling[:0]
@@ -110,9 +109,11 @@ next:
 				continue next
 			}
 		}
-		if counts[string(key)] == nil {
-			counts[string(key)] = &ngram{words: slices.Clone(filling)}
+		gram := counts[string(key)]
+		if gram == nil {
+			gram = &ngram{words: append([]string(nil), filling...)}
+			counts[string(key)] = gram
 		}
-		counts[string(key)].count++
+		gram.count++
 	}
 }

@@ -25,8 +25,11 @@ func init() {
 }
 
 func editDistance(a, b string) (int64, bool) {
-	target := []rune(b)
-	costs := append(make([]int64, 0, 64), make([]int64, len(target)+1)...)
+	target := make([]rune, 0, 64)
+	for _, r := range b {
+		target = append(target, r)
+	}
+	costs := append(make([]int64, 0, 65), make([]int64, len(target)+1)...)
 	for j := range costs {
 		costs[j] = int64(j)
 	}
@@ -47,9 +50,15 @@ func appendSoundex(dst []byte, args []*batch.Vector, row int) ([]byte, error) {
 	const codes = "01230120022455012623010202" // of A to Z
 	start := len(dst)
 	var last byte
-	for _, r := range upperText(args[0].Strings[row]) {
-		switch {
-		case !unicode.IsLetter(r) || len(dst) == start+4:
+	text := args[0].Strings[row]
+	if !allASCII(text) {
+		text = upperText(text)
+	}
+	for _, r := range text {
+		switch r = unicode.ToUpper(r); {
+		case len(dst) == start+4:
+			return dst, nil
+		case !unicode.IsLetter(r):
 			continue
 		case r > 'Z':
 			return nil, errNoValue

@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-var patternParts = regexp.MustCompile(`(?s)\\.|\.\*|.`)
+var (
+	patternParts = regexp.MustCompile(`(?s)\\.|\.\*|.`)
+	plainStart   = regexp.MustCompile(`^[A-Za-z0-9]*`)
+)
 
 // compilePattern reads JDBC's % and _ with their backslash escapes, and what Hive also takes: * and .* for any
 // text, and | between alternatives. A nil pattern matches every name.
@@ -33,5 +36,13 @@ func matching(names []string, pattern *string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !compiled.MatchString(name) }), nil
+	// Most patterns start with letters, which rule out most names at less cost.
+	var start string
+	if pattern != nil && !strings.Contains(*pattern, "|") {
+		start = plainStart.FindString(*pattern)
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		head := name[:min(len(start), len(name))]
+		return !strings.EqualFold(head, start) || !compiled.MatchString(name)
+	}), nil
 }
