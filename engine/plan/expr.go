@@ -33,7 +33,8 @@ type Call struct {
 	Args []Expr
 	function.Binding
 	Volatile    bool
-	UserDefined bool // even if it has a built-in's name
+	UserDefined bool             // even if it has a built-in's name
+	WithinGroup []function.Order // of an ordered-set aggregate, whose keys are the last of Args
 }
 
 // Cast is the Name of a Call that converts its argument to its Result.

@@ -37,9 +37,9 @@ func (p *Printer) fromText(sql string, to types.T) string {
 		return p.fill("CASE WHEN "+matches("$1", blanks+`[+-]?(?:0+\.?0*|\.0+)`+exponent+blanks)+" THEN '0' WHEN "+
 			matches("$1", blanks+`[+-]?[0-9.]+`+exponent+blanks)+" THEN $1 END", sql)
 	case types.KindDate:
-		return p.fill("IF("+matches("$1", `\d{4}-\d\d-\d\d`)+", CAST($1 AS DATE), CAST("+p.parseTimestamp("$1")+" AS DATE))", sql)
+		return p.fill("IF("+matches("$1", plainDate)+", CAST($1 AS DATE), CAST("+p.parseTimestamp("$1")+" AS DATE))", sql)
 	case types.KindTimestamp:
-		return p.fill("IF("+matches("$1", `\d{4}-\d\d-\d\d `+paddedClock+`:[0-5]\d(?:\.\d{1,9})?`)+", "+cast("$1", to)+", "+p.parseTimestamp("$1")+")", sql)
+		return p.fill("IF("+matches("$1", plainTimestamp)+", "+cast("$1", to)+", "+p.parseTimestamp("$1")+")", sql)
 	case types.KindTimestampTZ:
 		return p.parseInstant(sql)
 	case types.KindIntervalYearMonth:
@@ -57,6 +57,9 @@ const (
 	paddedClock = `(?:[01]\d|2[0-3]):[0-5]\d`
 	looseClock  = `(?:[01]?\d|2[0-3]):[0-5]?\d:[0-5]?\d(?:\.\d+)?`
 	isoClock    = paddedClock + `(?::[0-5]\d(?:\.\d+)?)?`
+	// Spark's cast reads these two as Hive does.
+	plainDate      = `\d{4}-\d\d-\d\d`
+	plainTimestamp = plainDate + " " + paddedClock + `:[0-5]\d(?:\.\d{1,9})?`
 	// zonedTime has the year, month, day, clock and zone as its groups.
 	zonedTime = paddedDate + `(?:[ T](?=\d)(` + paddedClock + `:[0-5]\d(?:\.\d++)?+)|(?![ T]\d)) ?+(.*)`
 )
@@ -78,13 +81,16 @@ func atClock(date, clock string) string {
 	return cast("concat(CAST("+date+" AS STRING), ' ', "+clock+")", types.Timestamp)
 }
 
+const looseDate = `(?!-0+-)(-?\d{1,10})-(\d\d?)-(\d\d?)`
+
+// wholeTimestamp is the branches of a CASE that read a date and a time from $1.
+var wholeTimestamp = " WHEN " + starts("$1", `-?0*[1-9]\d{5,8}-\d\d?-\d\d?[ Tt]\d`) + " THEN " + giveUp("A year of six digits or more") +
+	" WHEN " + matches("$1", looseDate+`(?: `+looseClock+`|[Tt]`+isoClock+`)`) + " THEN " + atClock(dateOf("$1", looseDate), captured("$1", `[-\d]+.(.*)`, "1"))
+
 // parseTimestamp follows convert.ParseTimestamp.
 func (p *Printer) parseTimestamp(sql string) string {
-	const date = `(?!-0+-)(-?\d{1,10})-(\d\d?)-(\d\d?)`
 	today := Quote(p.Env.Now.In(timezone.System()).Format(time.DateOnly))
-	whole := "CASE WHEN " + starts("$1", `-?0*[1-9]\d{5,8}-\d\d?-\d\d?[ Tt]\d`) + " THEN " + giveUp("A year of six digits or more") +
-		" WHEN " + matches("$1", date+`(?: `+looseClock+`|[Tt]`+isoClock+`)`) + " AND length($1) <> 10 THEN " +
-		atClock(dateOf("$1", date), captured("$1", `[-\d]+.(.*)`, "1")) +
+	whole := "CASE" + wholeTimestamp +
 		" WHEN " + matches("$1", isoClock) + " AND length($1) <> 10 THEN " + atClock(today, "$1") +
 		" WHEN length($1) > 10 AND " + p.namedZone("$1") + " IS NOT NULL THEN " + p.zonedWall("$1") +
 		" ELSE " + cast(p.parseDate("$1"), types.Timestamp) + " END"
@@ -107,7 +113,43 @@ func (p *Printer) zonedWall(sql string) string {
 // namedZone prints the zone that ends a text which matches zonedTime, or NULL if it names none.
 func (p *Printer) namedZone(sql string) string {
 	id := "regexp_replace(" + captured(sql, zonedTime, "5") + ", " + Quote(`\A([^+-]*[+-])(?=.:)`) + ", " + Quote("$1\\0") + ")"
-	return p.let(id, "IF("+matches("$1", `[^+-]+|.*[:/].*`)+", try_reflect('java.time.ZoneId', 'of', $1), NULL)")
+	const shortID = `(?:[ABCEHIJMNPSV][A-Z]T)\z`
+	const form = `(?:UTC|GMT|UT)?[+-]\d\d:\d\d(?::\d\d)?|CET|EET|MET|(?!` + shortID + `)` + regionForm
+	return p.let(id, "IF("+matches("$1", form)+" AND "+isZone("$1")+", $1, NULL)")
+}
+
+const regionForm = `[A-Z]\w*(?:/[\w+-]+)*`
+
+// isZone prints whether Spark knows a zone, which it also does by the short names of java.util.TimeZone.
+func isZone(id string) string {
+	return "CAST('2000-01-01 00:00:00 ' || " + id + " AS TIMESTAMP) IS NOT NULL"
+}
+
+// parseStrictTimestamp follows convert.ParseStrictTimestamp.
+func (p *Printer) parseStrictTimestamp(sql string) string {
+	slow := p.let(trimmed("$1"), "CASE WHEN "+matches("$1", `.*\.\d{10,}`)+" THEN NULL"+wholeTimestamp+" END")
+	return p.fill("IF("+matches("$1", plainTimestamp)+", "+cast("$1", types.Timestamp)+", "+slow+")", sql)
+}
+
+// ParseField prints the value of a primitive type that a cell of a text file holds, which a cast would read otherwise.
+// The cell is already NULL if it spells that, and has no escapes.
+func (p *Printer) ParseField(sql string, t types.T) string {
+	switch {
+	case t.Kind == types.KindBoolean:
+		return p.fill("CASE lower($1) WHEN 'true' THEN true WHEN 'false' THEN false END", sql)
+	case t.IsInteger():
+		sql = p.fill("IF(contains($1, ' '), NULL, $1)", sql)
+	case t.Kind == types.KindDate:
+		return p.fill("IF("+matches("$1", plainDate)+", CAST($1 AS DATE), "+p.parseDate("$1")+")", sql)
+	case t.Kind == types.KindTimestamp:
+		return p.parseStrictTimestamp(sql)
+	case t.Kind == types.KindBinary: // A cell that is not Base64 stands for its own bytes.
+		const digit = `[A-Za-z0-9+/]`
+		return p.fill("IF("+matches("$1", `(?:`+digit+`{4})*+(?:`+digit+`{2}(?:==)?|`+digit+`{3}=?)?`)+", unbase64($1), CAST($1 AS BINARY))", sql)
+	case t.Kind == types.KindTimestampTZ:
+		return p.refuse("Reading the type %s from a text file", t)
+	}
+	return p.Cast(sql, types.String, t)
 }
 
 // parseInstant follows convert.ParseTimestampTZ.

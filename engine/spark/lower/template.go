@@ -10,8 +10,9 @@ import (
 // mark finds what a template leaves open. It also matches quoted strings, in which a mark is only text.
 var mark = regexp.MustCompile(`'[^']*'|\$(?:\d+|\*)|#[a-z]+|->`)
 
-// maxRepeated is the longest text that a template may repeat, which keeps nested calls from growing exponentially.
-const maxRepeated = 600
+// maxRepeated is the most text that a template may make of one argument, which keeps nested calls from growing
+// exponentially.
+const maxRepeated = 1500
 
 // unstable finds a subquery, or a function that answers differently each time.
 var (
@@ -35,26 +36,24 @@ func (p *Printer) fill(template string, args ...string) string {
 			hasLambda = true
 		}
 	}
-	mustBind := false
-	for i, arg := range args {
-		mustBind = mustBind || (uses[i] > 1 || uses[i] == 1 && hasLambda) && !repeatable(arg)
-	}
-	if !mustBind {
-		return p.substitute(template, args)
-	}
 	args = slices.Clone(args)
 	variable := p.variable()
 	var bound []string
 	for i, arg := range args {
-		if uses[i] > 0 && !repeatable(arg) {
+		repeated := uses[i] > 1 || uses[i] == 1 && hasLambda
+		if repeated && (len(arg) > maxName && len(arg)*uses[i] > maxRepeated || unstable.MatchString(arg)) {
 			args[i] = variable + "." + fieldName(len(bound))
 			bound = append(bound, arg)
 		}
 	}
+	if len(bound) == 0 {
+		return p.substitute(template, args)
+	}
 	return "transform(array(" + pack(bound...) + "), " + variable + " -> " + p.substitute(template, args) + ")[0]"
 }
 
-func repeatable(sql string) bool { return len(sql) <= maxRepeated && !unstable.MatchString(sql) }
+// maxName is the length of text that costs no more to repeat than a variable would.
+const maxName = 24
 
 func argumentIndex(mark string) (int, bool) {
 	n, err := strconv.Atoi(mark[1:])

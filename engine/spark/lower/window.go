@@ -14,7 +14,7 @@ func init() {
 	for _, name := range []string{"row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lead", "lag"} {
 		register(map[string]rule{name: func(c *call) string {
 			if c.group.window == nil {
-				return c.unsupported("WITHIN GROUP")
+				return hypothetical(c, name)
 			}
 			return name + "(" + list(c.args) + ")" + c.nullTreatment() + c.windowSpec(c.sortKeys(c.group.window.OrderBy), "")
 		}})
@@ -43,12 +43,15 @@ func Direction(order function.Order) string {
 
 // SortKey prints one key of an ORDER BY.
 func (p *Printer) SortKey(key plan.SortKey) string {
-	t := key.Expr.ResultType()
-	sql := p.Key(p.Expr(key.Expr), t)
-	if !t.IsPrimitive() && !t.Contains(types.KindMap) {
-		sql = p.nullsLargest(sql, t)
+	return notPosition(p.sortable(key.Expr), key.Expr) + Direction(key.Order)
+}
+
+func (p *Printer) sortable(e plan.Expr) string {
+	t := e.ResultType()
+	if t.Contains(types.KindMap) {
+		return p.Key(p.Expr(e), t)
 	}
-	return notPosition(sql, key.Expr) + Direction(key.Order)
+	return p.nullsLargest(p.Expr(e), t)
 }
 
 // notPosition keeps Spark from taking a constant for the position of a column.
