@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skepdb/skep/client"
+	hiveclient "github.com/skepdb/skep/client"
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/spark/lower"
@@ -106,17 +106,17 @@ func edgesTable(t *testing.T) string {
 // An enginePair is two sessions on one warehouse.
 type enginePair struct {
 	*testing.T
-	local, spark *client.Session
+	local, spark *hiveclient.Session
 }
 
 // columnsOf runs a statement, and returns the text of each column's values.
-func (e enginePair) columnsOf(session *client.Session, statement string) (columns [][]string, err error) {
+func (e enginePair) columnsOf(session *hiveclient.Session, statement string) (columns [][]string, err error) {
 	op, err := session.Execute(e.Context(), statement)
 	if err != nil {
 		return nil, err
 	}
 	defer op.Close()
-	for status := (client.Status{}); !status.Finished; {
+	for status := (hiveclient.Status{}); !status.Finished; {
 		if status, err = op.Poll(); err != nil {
 			return nil, err
 		}
@@ -126,7 +126,7 @@ func (e enginePair) columnsOf(session *client.Session, statement string) (column
 		if err != nil {
 			return nil, err
 		}
-		rows := must(client.Batch(fetched))(e)
+		rows := must(hiveclient.Batch(fetched))(e)
 		if rows.Len == 0 {
 			break
 		}
@@ -206,7 +206,7 @@ func nearlyEqual(a, b string) bool {
 }
 
 func isRefusal(err error) bool {
-	failure, ok := errors.AsType[*client.Error](err)
+	failure, ok := errors.AsType[*hiveclient.Error](err)
 	return ok && failure.SQLState == "0A000"
 }
 
@@ -238,8 +238,8 @@ func (e enginePair) validForms(line callLine) (forms []comparedForm) {
 // compareFunctions runs calls.txt on both engines. It takes each form with the given chance.
 func compareFunctions(t *testing.T, sparkURL string, chance float64) {
 	const formsPerQuery = 24
-	config := must(client.ParseURL(startServer(t, "--spark-url", sparkURL).jdbc))(t)
-	e := enginePair{t, must(client.Open(t.Context(), config))(t), must(client.Open(t.Context(), config))(t)}
+	config := must(hiveclient.ParseURL(startServer(t, "--spark-url", sparkURL).jdbc))(t)
+	e := enginePair{t, must(hiveclient.Open(t.Context(), config))(t), must(hiveclient.Open(t.Context(), config))(t)}
 	defer e.local.Close()
 	defer e.spark.Close()
 	must(e.columnsOf(e.local, edgesTable(t)))(t)
