@@ -23,6 +23,11 @@ type Dialect interface {
 	Materialized(*plan.Shared) string
 }
 
+// A Joiner is a Dialect that prints some joins in its own way. It returns nil for the others.
+type Joiner interface {
+	OwnJoin(*plan.Join) *Block
+}
+
 // A Printer prints one plan.
 type Printer struct {
 	dialect Dialect
@@ -107,6 +112,11 @@ func (p *Printer) Node(n plan.Node) *Block {
 		b.Where = append(b.Where, p.dialect.Condition(n.Condition))
 		return b
 	case *plan.Join:
+		if joiner, ok := p.dialect.(Joiner); ok {
+			if b := joiner.OwnJoin(n); b != nil {
+				return b
+			}
+		}
 		return p.join(n)
 	case *plan.Sort:
 		return p.sort(n)
@@ -157,7 +167,8 @@ func (p *Printer) onlyPicks(b *Block, assignments []plan.Assignment) bool {
 		!slices.ContainsFunc(b.Order, func(key OrderKey) bool { return available[key.Name].SQL != "" && !picked[key.Name] })
 }
 
-var joinKeywords = [...]string{
+// JoinKeywords has what stands between the sides of each kind of join.
+var JoinKeywords = [...]string{
 	plan.InnerJoin: " JOIN ", plan.LeftJoin: " LEFT JOIN ", plan.RightJoin: " RIGHT JOIN ",
 	plan.FullJoin: " FULL JOIN ", plan.SemiJoin: " SEMI JOIN ", plan.AntiJoin: " ANTI JOIN ",
 }
@@ -169,11 +180,11 @@ func (p *Printer) join(n *plan.Join) *Block {
 	}
 	switch {
 	case n.On != nil:
-		left.From += joinKeywords[n.Kind] + right.From + " ON " + p.dialect.Condition(n.On)
+		left.From += JoinKeywords[n.Kind] + right.From + " ON " + p.dialect.Condition(n.On)
 	case n.Kind == plan.InnerJoin:
 		left.From += " CROSS JOIN " + right.From
 	default:
-		left.From += joinKeywords[n.Kind] + right.From + " ON true"
+		left.From += JoinKeywords[n.Kind] + right.From + " ON true"
 	}
 	if n.Kind != plan.SemiJoin && n.Kind != plan.AntiJoin {
 		left.Items = append(left.Items, right.Items...)
