@@ -17,9 +17,23 @@ import (
 // WithSiteFile returns the values with the properties of a hive-site.xml file set. Its error names every property
 // that is invalid or that asks for behaviour that Skep lacks.
 func (v Values) WithSiteFile(path string) (Values, error) {
-	content, err := os.ReadFile(path)
+	texts, err := readSite(path)
 	if err != nil {
 		return v, err
+	}
+	var faults []error
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		if v, err = v.With(name, v.expand(texts[name], texts)); err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", path, err))
+		}
+	}
+	return v, errors.Join(faults...)
+}
+
+func readSite(path string) (map[string]string, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
 	}
 	var site struct {
 		XMLName    xml.Name `xml:"configuration"`
@@ -32,22 +46,16 @@ func (v Values) WithSiteFile(path string) (Values, error) {
 	decoder := xml.NewDecoder(bytes.NewReader(content))
 	decoder.CharsetReader = charset.NewReaderLabel
 	if err := decoder.Decode(&site); err != nil {
-		return v, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(site.Includes) > 0 {
-		return v, fmt.Errorf("%s: XInclude is not supported: copy the included properties into the file", path)
+		return nil, fmt.Errorf("%s: XInclude is not supported: copy the included properties into the file", path)
 	}
 	texts := map[string]string{}
 	for _, p := range site.Properties {
 		texts[strings.TrimSpace(p.Name)] = strings.TrimSpace(p.Value)
 	}
-	var faults []error
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		if v, err = v.With(name, v.expand(texts[name], texts)); err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", path, err))
-		}
-	}
-	return v, errors.Join(faults...)
+	return texts, nil
 }
 
 var siteReference = regexp.MustCompile(`\$\{[^}$ ]+\}`)

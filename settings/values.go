@@ -103,7 +103,7 @@ func IsInert(name string) bool {
 	return ok || isHive && hasPrefix(rest, inertFamilies)
 }
 
-var secretWords = []string{"password", "paswd", "pswd", "secret", "credential", "access.key", "accesskey"}
+var secretWords = []string{"password", "paswd", "pswd", "secret", "credential", "access.key", "accesskey", "session.token", "encryption.key"}
 
 var alwaysRestricted = []string{
 	"hive.security.", "hive.server2.authentication", "hive.users.in.admin.role", "hive.privilege.", "hive.zookeeper.ssl.",

@@ -11,7 +11,7 @@ import (
 	"github.com/skepdb/skep/warehouse/format"
 )
 
-// An FS stores files under absolute paths. It checks no roots: a Warehouse does.
+// An FS stores files under paths. It checks no roots: a Warehouse does.
 type FS interface {
 	Open(path string) (format.Content, error)
 	// Create makes a file that must not exist.
@@ -23,8 +23,9 @@ type FS interface {
 	// RealPath resolves the symbolic links in a path that exists.
 	RealPath(path string) (string, error)
 	Mkdir(path string) error
+	// Rename replaces a file that is at to. It is atomic except in an object store, and stays on one mount.
 	Rename(from, to string) error
-	// Link gives a file a second name.
+	// Link gives a local file a second name.
 	Link(from, to string) error
 	// Remove deletes a file or an empty folder.
 	Remove(path string) error

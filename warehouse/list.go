@@ -18,11 +18,22 @@ func (w *Warehouse) DataFiles(location string) ([]format.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.FilesAt(path)
+	files, err := w.FilesAt(path)
+	if IsRemote(path) && Respell(path, location) != URI(path) {
+		for i := range files {
+			files[i].Location = Respell(files[i].Path, location)
+		}
+	}
+	return files, err
 }
 
 // FilesAt is DataFiles for a path in a folder that is already resolved.
-func (w *Warehouse) FilesAt(path string) ([]format.File, error) { return w.appendFiles(nil, path, nil) }
+func (w *Warehouse) FilesAt(path string) ([]format.File, error) {
+	if IsRemote(path) {
+		return w.remoteFiles(path)
+	}
+	return w.appendFiles(nil, path, nil)
+}
 
 // appendFiles lists a real path. The folders above it are given so that a link to one of them is not followed.
 func (w *Warehouse) appendFiles(files []format.File, path string, above []string) ([]format.File, error) {

@@ -2,14 +2,15 @@
 package warehouse
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skepdb/skep/hiveerr"
+	"github.com/skepdb/skep/warehouse/cache"
 )
 
 // A Warehouse is a file system and the parts of it that statements may reach.
@@ -18,9 +19,16 @@ type Warehouse struct {
 	Layout
 	// Guard, unless nil, may refuse the real path of what a user names.
 	Guard func(path string) error
+	// Settle, unless nil, is given each real path before it is used, and may refuse one that a commit left half changed.
+	Settle func(path string) error
+
+	mounts       *mounts
+	rootLocation string
+	listedFolder string
+	listed       []Object
 }
 
-// A Layout names folders that exist.
+// A Layout names folders. The local ones exist.
 type Layout struct {
 	// Root holds the databases that have no location of their own.
 	Root string
@@ -30,20 +38,35 @@ type Layout struct {
 	Private string
 	// Temporary holds temporary tables, which are reached through the catalog and never by path.
 	Temporary string
+	Remote
 }
 
-// New returns a warehouse whose layout has its symbolic links resolved.
-func New(fsys FS, layout Layout) (*Warehouse, error) {
+// Remote is what a warehouse needs if it has roots on S3 or HDFS.
+type Remote struct {
+	// Dial returns the store of a root.
+	Dial func(Mount) (Store, error)
+	// Default is the scheme and authority of users' paths that have none. If it is empty, they are local.
+	Default string
+	// Cache, unless nil, keeps copies of files for readers that open nothing but local paths.
+	Cache *cache.Cache
+}
+
+// New returns a warehouse whose layout has its symbolic links resolved. It contacts no store.
+func New(local FS, layout Layout) (*Warehouse, error) {
 	layout.Allowed = slices.Clone(layout.Allowed)
 	folders := []*string{&layout.Root, &layout.Private, &layout.Temporary}
 	for i := range layout.Allowed {
 		folders = append(folders, &layout.Allowed[i])
 	}
-	w := &Warehouse{FS: fsys}
+	m := &mounts{local: local, stores: map[Mount]Store{}}
+	w := &Warehouse{FS: m, mounts: m, rootLocation: layout.Root}
 	for _, folder := range folders {
 		resolved, err := w.real(*folder)
+		if err == nil {
+			err = m.mount(resolved, layout.Dial)
+		}
 		if err != nil {
-			return nil, err
+			return nil, errors.Join(err, w.Close())
 		}
 		*folder = resolved
 	}
@@ -54,35 +77,16 @@ func New(fsys FS, layout Layout) (*Warehouse, error) {
 	return w, nil
 }
 
+// Close ends the connections to the stores.
+func (w *Warehouse) Close() error { return w.mounts.close() }
+
+// RootLocation returns the location of a relative path in Root, spelled as the operator spelled that.
+func (w *Warehouse) RootLocation(relative string) string {
+	return Respell(filepath.Join(w.Root, relative), w.rootLocation)
+}
+
 // Roots returns the folders that statements may name.
 func (w *Warehouse) Roots() []string { return append([]string{w.Root}, w.Allowed...) }
-
-// URI returns the location of an absolute path. Like Hadoop's, it is not percent-encoded.
-func URI(path string) string { return "file:" + path }
-
-var scheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
-
-// Path returns the absolute path that a location or a user's path spells. It checks no roots.
-func Path(location string) (string, error) {
-	path := location
-	if prefix := scheme.FindString(location); prefix != "" {
-		if !strings.EqualFold(prefix, "file:") {
-			return "", hiveerr.Unsupported("The file system of %s", location)
-		}
-		path = location[len(prefix):]
-		if rest, ok := strings.CutPrefix(path, "//"); ok {
-			host, tail, _ := strings.Cut(rest, "/")
-			if host != "" && host != "localhost" {
-				return "", hiveerr.Semantic("Wrong FS: %s, expected: file:///", location)
-			}
-			path = "/" + tail
-		}
-	}
-	if path == "" {
-		return "", hiveerr.Semantic("Can not create a Path from an empty string")
-	}
-	return filepath.Abs(path)
-}
 
 // Resolve returns the real path of a path or URI that a user gave, which need not exist, if it may be reached.
 func (w *Warehouse) Resolve(location string) (string, error) {
@@ -93,10 +97,25 @@ func (w *Warehouse) Resolve(location string) (string, error) {
 	return path, err
 }
 
+// Locate is Resolve for what a statement gives as a location. It also returns the location to store.
+func (w *Warehouse) Locate(given string) (path, location string, err error) {
+	given = w.Qualify(given)
+	path, err = w.Resolve(given)
+	return path, Respell(path, given), err
+}
+
 // ResolveStored is Resolve for a location from the catalog, which may be a temporary table's.
 func (w *Warehouse) ResolveStored(location string) (string, error) { return w.resolve(location, true) }
 
 func (w *Warehouse) resolve(location string, temporary bool) (string, error) {
+	path, err := w.allowed(location, temporary)
+	if err == nil && w.Settle != nil {
+		err = w.Settle(path)
+	}
+	return path, err
+}
+
+func (w *Warehouse) allowed(location string, temporary bool) (string, error) {
 	path, err := w.real(location)
 	if err != nil {
 		return "", err
@@ -109,14 +128,14 @@ func (w *Warehouse) resolve(location string, temporary bool) (string, error) {
 	case slices.ContainsFunc(w.Allowed, func(root string) bool { return Within(path, root) }):
 		return path, nil
 	}
-	return "", hiveerr.PathNotAllowed.New("%s is outside the warehouse and every folder given with --allow-path", location)
+	return "", hiveerr.PathNotAllowed.New("%s is outside the warehouse and every folder given with --allow-path", Shown(location))
 }
 
 // real resolves the symbolic links in as much of a location as exists.
 func (w *Warehouse) real(location string) (string, error) {
 	path, err := Path(location)
-	if err != nil {
-		return "", err
+	if err != nil || IsRemote(path) {
+		return path, err
 	}
 	for head, tail := path, ""; ; head, tail = filepath.Dir(head), filepath.Join(filepath.Base(head), tail) {
 		found, err := Exists(w.FS, head)
@@ -133,15 +152,12 @@ func (w *Warehouse) real(location string) (string, error) {
 	}
 }
 
-// Within reports whether a clean path or location is the folder or lies under it.
-func Within(path, folder string) bool {
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && (rest == "" || rest[0] == '/' || strings.HasSuffix(folder, "/"))
-}
-
 // ResolveUnder is ResolveStored for a relative path under a folder that is already resolved, and much cheaper.
 func (w *Warehouse) ResolveUnder(folder, relative string) (string, error) {
 	whole := filepath.Join(folder, relative)
+	if IsRemote(folder) {
+		return whole, nil
+	}
 	for part := range strings.SplitSeq(relative, "/") {
 		folder = filepath.Join(folder, part)
 		info, err := w.FS.Stat(folder)

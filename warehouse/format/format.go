@@ -2,6 +2,8 @@
 package format
 
 import (
+	"cmp"
+	"context"
 	"io"
 	"time"
 
@@ -35,12 +37,19 @@ type Format interface {
 
 // A File is one data file.
 type File struct {
-	Path    string // absolute
-	Size    int64
-	ModTime time.Time
-	Inode   uint64
-	Open    func() (Content, error)
+	Path     string // absolute
+	Location string // the URI of a file on S3 or HDFS; empty for a local one
+	Size     int64
+	ModTime  time.Time
+	Inode    uint64 // of a remote file, the hash of its version
+	Open     func() (Content, error)
+	// Pin, unless nil, returns the path of a local copy of a remote file, which stays until it is released. The path
+	// is empty if there is no copy and fetch is not set, or if none can be made now.
+	Pin func(ctx context.Context, fetch bool) (path string, release func())
 }
+
+// Name returns the file's path or URI, as messages show it.
+func (f File) Name() string { return cmp.Or(f.Location, f.Path) }
 
 // Content is an open file.
 type Content interface {

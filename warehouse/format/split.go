@@ -51,7 +51,7 @@ func (f File) name(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot read %s: %w", f.Path, err)
+	return fmt.Errorf("cannot read %s: %w", f.Name(), err)
 }
 
 type fileReader struct {
