@@ -131,16 +131,16 @@ func (c *Catalog) guardPath(path string) error {
 	if warehouse.Within(c.warehouse.Root, path) {
 		return refusal
 	}
-	tenants, err := c.store.Tenants(ctx, warehouse.URI(path), 0)
+	tenants, err := tenantsOf(path, func(location string) ([]metastore.Tenant, error) { return c.store.Tenants(ctx, location, 0) })
 	var enclosing []metastore.Tenant
-	for folder := path; err == nil && len(enclosing) == 0 && folder != "/"; folder = filepath.Dir(folder) {
-		enclosing, err = c.store.TenantsAt(ctx, warehouse.URI(folder))
+	for folder := path; err == nil && len(enclosing) == 0 && folder != "/" && warehouse.SameMount(folder, path); folder = filepath.Dir(folder) {
+		enclosing, err = tenantsOf(folder, func(location string) ([]metastore.Tenant, error) { return c.store.TenantsAt(ctx, location) })
 	}
 	if err != nil {
 		return err
 	}
 	if len(enclosing) == 0 && s.Mode == access.StorageBased && !s.Meets(access.Ownership, access.Object{Location: path}) {
-		return access.Denied("%s may not write to the folder %s", s.Name, path)
+		return access.Denied("%s may not write to the folder %s", s.Name, warehouse.Shown(path))
 	}
 	for _, tenant := range append(tenants, enclosing...) {
 		if o, err := c.securable(ctx, tenant.Database, tenant.Table); err != nil {

@@ -109,8 +109,7 @@ func (ch *change) relocate(ctx context.Context, old, t *metastore.Table) (moved 
 		return false, nil
 	}
 	if t.Location != old.Location {
-		path, err := ch.warehouse.Resolve(t.Location)
-		if t.Location = warehouse.URI(path); err != nil || t.Location != old.Location {
+		if _, t.Location, err = ch.warehouse.Locate(t.Location); err != nil || t.Location != old.Location {
 			return false, err
 		}
 	}
@@ -136,7 +135,7 @@ func (ch *change) relocate(ctx context.Context, old, t *metastore.Table) (moved 
 	if err != nil {
 		return false, err
 	}
-	t.Location = warehouse.URI(to)
+	t.Location = warehouse.Respell(to, defaultTableLocation(database, t))
 	if path, _ := warehouse.Path(t.Storage.SerDeParameters["path"]); path == from { // Spark reads from there.
 		t.Storage.SerDeParameters["path"] = t.Location
 	}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -37,6 +38,8 @@ type Config struct {
 	Policy    Policy
 	// FS defaults to warehouse.Local.
 	FS warehouse.FS
+	// Remote is needed if the warehouse or an allowed folder is on S3 or HDFS.
+	Remote warehouse.Remote
 }
 
 // A Listener vetoes a change by returning an error. It must not change the catalog.
@@ -67,6 +70,7 @@ type shared struct {
 	changing sync.Mutex
 	// unsettled is a failed change whose files could not be put back yet. Nothing is served until they are.
 	unsettled atomic.Pointer[change]
+	backlog   backlog
 
 	locks    lock.Manager
 	explicit explicitLocks
@@ -82,6 +86,7 @@ func Open(ctx context.Context, config Config) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{shared: &shared{policy: config.Policy, listeners: config.Listeners, scratchDir: filepath.Join(dataDir, "scratch"), upkeep: newUpkeep()}}
+	c.backlog.closing = make(chan struct{})
 	if c.claim, err = claimDirectory(dataDir); err != nil {
 		return nil, err
 	}
@@ -114,20 +119,23 @@ func claimDirectory(dir string) (*os.File, error) {
 	return f, nil
 }
 
-func (c *Catalog) start(ctx context.Context, dataDir string, config Config) error {
+func (c *Catalog) start(ctx context.Context, dataDir string, config Config) (err error) {
 	fsys := cmp.Or(config.FS, warehouse.Local)
-	root, err := warehouse.Path(cmp.Or(config.WarehouseDir, filepath.Join(dataDir, "warehouse")))
-	if err != nil {
-		return err
+	layout := warehouse.Layout{
+		Root: cmp.Or(config.WarehouseDir, filepath.Join(dataDir, "warehouse")), Allowed: config.AllowPaths,
+		Private: dataDir, Temporary: filepath.Join(c.scratchDir, "tables"), Remote: config.Remote,
 	}
-	layout := warehouse.Layout{Root: root, Allowed: config.AllowPaths, Private: dataDir, Temporary: filepath.Join(c.scratchDir, "tables")}
 	if c.warehouse, err = warehouse.New(fsys, layout); err != nil {
 		return err
 	}
+	c.warehouse.Settle = c.settlePath
 	if err := c.recover(ctx); err != nil {
 		return fmt.Errorf("recover from an earlier crash: %w", err)
 	}
-	if err := errors.Join(os.RemoveAll(c.scratchDir), os.MkdirAll(layout.Temporary, 0o700), warehouse.MkdirAll(fsys, root)); err != nil {
+	if !warehouse.IsRemote(c.warehouse.Root) { // A store need not be up for the server to start.
+		err = warehouse.MkdirAll(fsys, c.warehouse.Root)
+	}
+	if err := errors.Join(err, os.RemoveAll(c.scratchDir), os.MkdirAll(layout.Temporary, 0o700)); err != nil {
 		return err
 	}
 	return errors.Join(c.loadRoles(ctx), c.ensureDefaultDatabase(ctx), c.restoreLocks(ctx), c.restoreTransactions(ctx), c.requeueCompactions(ctx))
@@ -138,7 +146,7 @@ func (c *Catalog) Close() error {
 	if c.temporary != nil {
 		return c.dropTemporaries()
 	}
-	return errors.Join(c.store.Close(), c.claim.Close())
+	return errors.Join(c.closeStores(), c.store.Close(), c.claim.Close())
 }
 
 // Session returns a view for a user that can hold temporary tables, which hide others of the same name.
@@ -171,8 +179,14 @@ func (c *Catalog) Locks() *lock.Manager { return &c.locks }
 // ScratchDir returns a private folder that is emptied at each start.
 func (c *Catalog) ScratchDir() string { return c.scratchDir }
 
-// ReadablePaths returns the folders in which a table's files can lie.
-func (c *Catalog) ReadablePaths() []string { return append(c.warehouse.Roots(), c.warehouse.Temporary) }
+// ReadablePaths returns the local folders in which a table's files, or copies of them, can lie.
+func (c *Catalog) ReadablePaths() []string {
+	paths := append(slices.DeleteFunc(c.warehouse.Roots(), warehouse.IsRemote), c.warehouse.Temporary)
+	if cache := c.warehouse.Cache(); cache != nil {
+		paths = append(paths, cache.Dir())
+	}
+	return paths
+}
 
 // Events returns up to limit entries of the notification log that follow the one with an ID.
 func (c *Catalog) Events(ctx context.Context, after int64, limit int) ([]metastore.Event, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/skepdb/skep/metastore"
@@ -20,7 +21,8 @@ type change struct {
 
 	steps []step
 	// What the steps so far will have done: true for a folder that is there, false for a path that is vacated.
-	planned map[string]bool
+	planned  map[string]bool
+	listings map[string]listing
 
 	edits, temporaryEdits []func(*metastore.Tx)
 	events                []metastore.Event
@@ -45,7 +47,7 @@ func (c *Catalog) applyStaged(ctx context.Context, s *staging, plan func(*change
 	if err := c.settleLocked(); err != nil {
 		return err
 	}
-	ch := &change{Catalog: c, now: time.Now().Unix(), staging: s, planned: map[string]bool{}}
+	ch := &change{Catalog: c, now: time.Now().Unix(), staging: s, planned: map[string]bool{}, listings: map[string]listing{}}
 	if err := plan(ch); err != nil {
 		return err
 	}
@@ -63,16 +65,28 @@ func (c *Catalog) applyStaged(ctx context.Context, s *staging, plan func(*change
 }
 
 func (ch *change) commit() error {
+	if slices.ContainsFunc(ch.steps, step.isRemote) {
+		return ch.commitRemote()
+	}
 	if err := ch.recordIntent(); err != nil {
 		return err
 	}
-	if err := ch.publish(); err != nil {
+	if err := ch.publish(ch.steps, func(tx *metastore.Tx) { intents.Delete(tx, "") }); err != nil {
 		ch.unsettled.Store(ch)
 		return errors.Join(err, ch.settleLocked())
 	}
+	ch.prune()
+	return ch.remember()
+}
+
+func (ch *change) prune() {
 	for _, folder := range ch.prunable {
 		_ = ch.warehouse.FS.Remove(folder) // It fails, as it should, if the folder holds anything.
 	}
+}
+
+// remember brings what is kept outside the catalog's file in line with a commit.
+func (ch *change) remember() error {
 	for _, do := range ch.afterwards {
 		do()
 	}
@@ -111,17 +125,18 @@ func (ch *change) canTear() bool {
 	return ch.versioned
 }
 
-func (ch *change) publish() error {
-	for _, s := range ch.steps {
+// publish takes steps, and then stores the rows and the journal's news in one transaction.
+func (ch *change) publish(steps []step, journal func(*metastore.Tx)) error {
+	for _, s := range steps {
 		if err := s.take(ch.warehouse.FS); err != nil {
 			return err
 		}
 	}
-	if err := ch.syncPaths(foldersOf(ch.steps)); err != nil {
+	if err := ch.syncPaths(foldersOf(steps)); err != nil {
 		return err
 	}
 	return ch.store.Update(metastore.SurvivePowerLoss, func(tx *metastore.Tx) {
-		intents.Delete(tx, "")
+		journal(tx)
 		for _, edit := range ch.edits {
 			edit(tx)
 		}
@@ -190,16 +205,22 @@ func (ch *change) exists(path string) (bool, error) {
 	if ch.isFresh(path) {
 		return ch.planned[path], nil
 	}
-	return warehouse.Exists(ch.warehouse.FS, path)
+	_, err := ch.stat(path)
+	if warehouse.IsMissing(err) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
-// mkdir plans a folder and its missing parents.
+// mkdir plans a folder and its missing parents, which an object store does not need.
 func (ch *change) mkdir(path string) error {
 	if found, err := ch.exists(path); found || err != nil {
 		return err
 	}
-	if err := ch.mkdir(filepath.Dir(path)); err != nil {
-		return err
+	if !warehouse.IsObject(path) {
+		if err := ch.mkdir(filepath.Dir(path)); err != nil {
+			return err
+		}
 	}
 	ch.steps, ch.planned[path] = append(ch.steps, step{To: path}), true
 	return nil
@@ -213,7 +234,11 @@ func (ch *change) move(from, to string) {
 // moveFolder plans the rename of a folder, which may be missing, to a place that is free or an empty folder.
 func (ch *change) moveFolder(from, to string) error {
 	if warehouse.Within(to, from) || warehouse.Within(from, to) {
-		return invalid("Cannot move %s to %s, as one holds the other", from, to)
+		return invalid("Cannot move %s to %s, as one holds the other", warehouse.Shown(from), warehouse.Shown(to))
+	}
+	if !warehouse.SameMount(from, to) {
+		return invalid("The new location %s is on a different file system than the old location %s. This operation is not supported",
+			warehouse.URI(to), warehouse.URI(from))
 	}
 	if found, err := ch.exists(from); !found {
 		return errors.Join(err, ch.mkdir(to))
@@ -224,6 +249,8 @@ func (ch *change) moveFolder(from, to string) error {
 		return exists("New location %s already exists", warehouse.URI(to))
 	case err == nil:
 		err = ch.trash(to, filepath.Dir(to))
+	case warehouse.IsMissing(err) && warehouse.IsObject(to):
+		err = ch.checkNoFileAt(to)
 	case warehouse.IsMissing(err):
 		err = ch.mkdir(filepath.Dir(to))
 	}
@@ -231,10 +258,21 @@ func (ch *change) moveFolder(from, to string) error {
 	return err
 }
 
+func (ch *change) checkNoFileAt(path string) error {
+	if found, err := ch.exists(path); !found {
+		return err
+	}
+	return exists("New location %s already exists", warehouse.URI(path))
+}
+
 // trash plans the deletion of what is at a path, by way of a staging folder under a folder that stays.
 func (ch *change) trash(path, under string) error {
 	if found, err := ch.exists(path); !found {
 		return err
+	}
+	if warehouse.IsObject(path) {
+		ch.move(path, "")
+		return nil
 	}
 	staged, err := ch.staging.newPath(under)
 	if err == nil {

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func (c *Catalog) ensureDefaultDatabase(ctx context.Context) error {
 	}
 	return c.store.Update(metastore.SurviveCrash, func(tx *metastore.Tx) {
 		tx.PutDatabase(&metastore.Database{
-			Name: DefaultDatabase, Comment: "Default Hive database", Location: warehouse.URI(c.warehouse.Root),
+			Name: DefaultDatabase, Comment: "Default Hive database", Location: c.warehouse.RootLocation(""),
 			Owner: "public", OwnerType: "ROLE",
 		})
 	})
@@ -68,7 +67,7 @@ func (c *Catalog) CreateDatabase(ctx context.Context, database *metastore.Databa
 }
 
 func (c *Catalog) defaultDatabaseLocation(name string) string {
-	return warehouse.URI(filepath.Join(c.warehouse.Root, warehouse.DatabaseFolder(name)))
+	return c.warehouse.RootLocation(warehouse.DatabaseFolder(name))
 }
 
 func (ch *change) putDatabase(old, d *metastore.Database) (err error) {
@@ -88,11 +87,11 @@ func (ch *change) putDatabase(old, d *metastore.Database) (err error) {
 
 // establish plans the folder at a location that a user gave, and returns the location to store.
 func (ch *change) establish(location string) (string, error) {
-	path, err := ch.warehouse.Resolve(location)
+	path, location, err := ch.warehouse.Locate(location)
 	if err != nil {
 		return "", err
 	}
-	return warehouse.URI(path), ch.mkdir(path)
+	return location, ch.mkdir(path)
 }
 
 // AlterDatabase stores what alter makes of a copy of a database. Its tables stay where they are.

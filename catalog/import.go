@@ -27,7 +27,7 @@ func (c *Catalog) ImportDatabase(ctx context.Context, d *metastore.Database) err
 // spelled returns a location that can be reached in the one form that the catalog compares.
 func (c *Catalog) spelled(location string) string {
 	if path, err := c.warehouse.ResolveStored(location); err == nil {
-		return warehouse.URI(path)
+		return warehouse.Respell(path, location)
 	}
 	return location
 }

@@ -20,7 +20,8 @@ import (
 	"github.com/skepdb/skep/warehouse"
 )
 
-// A step renames From to To, or makes the folder To if From is empty.
+// A step renames From to To, or makes the folder To if From is empty. In an object store, where steps are never
+// taken as they stand, one without To deletes From.
 //
 // Every From exists, under that name, before the first step of a change is taken, and nothing is at To when
 // its turn comes. So, going backwards, a step was taken exactly if its From is missing, and undoing
@@ -35,6 +36,7 @@ const (
 )
 
 // recover undoes the change that a crash interrupted, and only then deletes the staging folders.
+// What needs a remote store goes on the backlog.
 func (c *Catalog) recover(ctx context.Context) error {
 	unfinished, err := intents.All(ctx, c.store)
 	if err != nil {
@@ -45,19 +47,37 @@ func (c *Catalog) recover(ctx context.Context) error {
 			return err
 		}
 	}
+	remote, err := remoteIntents.All(ctx, c.store)
+	if err != nil {
+		return err
+	}
 	folders, err := stagingFolders.All(ctx, c.store)
-	c.removeStaging(folders)
+	for _, in := range remote {
+		folders = slices.DeleteFunc(folders, func(folder string) bool { return slices.Contains(in.Staging, folder) })
+		c.leaveUnsettled(in, nil)
+	}
+	for _, folder := range folders {
+		if warehouse.IsRemote(folder) {
+			c.leaveLitter(folder)
+		}
+	}
+	c.removeStaging(slices.DeleteFunc(folders, warehouse.IsRemote))
 	return err
 }
 
-// undo takes back whichever of the steps were taken, and forgets the intent.
-func (c *Catalog) undo(steps []step) error {
+// undoSteps takes back whichever of the steps were taken.
+func (c *Catalog) undoSteps(steps []step) error {
 	for _, s := range slices.Backward(steps) {
 		if err := s.undo(c.warehouse.FS); err != nil {
 			return err
 		}
 	}
-	if err := c.syncPaths(foldersOf(steps)); err != nil {
+	return c.syncPaths(foldersOf(steps))
+}
+
+// undo takes back a local change, and forgets the intent.
+func (c *Catalog) undo(steps []step) error {
+	if err := c.undoSteps(steps); err != nil {
 		return err
 	}
 	return c.store.Update(metastore.SurvivePowerLoss, func(tx *metastore.Tx) { intents.Delete(tx, "") })
@@ -147,7 +167,7 @@ func (s *staging) newPath(parent string) (string, error) {
 		}
 		if err := s.catalog.warehouse.FS.Mkdir(folder); err != nil {
 			s.catalog.removeStaging([]string{folder})
-			return "", fmt.Errorf("cannot write in %s: %w", parent, err)
+			return "", fmt.Errorf("cannot write in %s: %w", warehouse.Shown(parent), err)
 		}
 		if s.folders == nil {
 			s.folders = map[string]string{}
@@ -169,23 +189,34 @@ func (s *staging) remove() {
 	if ch := s.catalog.unsettled.Load(); ch != nil && ch.staging == s {
 		return
 	}
-	s.mu.Lock()
-	folders := slices.Collect(maps.Values(s.folders))
-	s.folders = nil
-	s.mu.Unlock()
-	s.catalog.removeStaging(folders)
+	s.catalog.removeStaging(s.release())
 }
 
-// removeStaging fails no statement: a folder that cannot be deleted now is tried again at the next start.
+// release hands the folders over to the caller.
+func (s *staging) release() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer clear(s.folders)
+	return slices.Collect(maps.Values(s.folders))
+}
+
+// removeStaging fails no statement: a folder that cannot be deleted now is tried again at the next start, and a
+// remote one before that too.
 func (c *Catalog) removeStaging(folders []string) {
+	left := c.deleteStaging(folders, c.warehouse.FS.RemoveAll)
+	c.leaveLitter(slices.DeleteFunc(left, func(folder string) bool { return !warehouse.IsRemote(folder) })...)
+}
+
+// deleteStaging deletes and forgets staging folders, and returns those that stay.
+func (c *Catalog) deleteStaging(folders []string, remove func(string) error) (left []string) {
 	if len(folders) == 0 {
-		return
+		return nil
 	}
 	var removed []string
 	var failures error
 	for _, folder := range folders {
-		if err := c.warehouse.FS.RemoveAll(folder); err != nil {
-			failures = errors.Join(failures, err)
+		if err := remove(folder); err != nil {
+			left, failures = append(left, folder), errors.Join(failures, err)
 		} else {
 			removed = append(removed, folder)
 		}
@@ -196,6 +227,7 @@ func (c *Catalog) removeStaging(folders []string) {
 		}
 	}))
 	if failures != nil {
-		slog.Warn("a staging folder stays until the next start", "error", failures)
+		slog.Warn("a staging folder cannot be deleted yet", "error", failures)
 	}
+	return left
 }

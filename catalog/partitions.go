@@ -111,12 +111,13 @@ func (c *Catalog) newPartition(t *metastore.Table, template *metastore.Partition
 	if t.Type == metastore.View {
 		return nil, invalid("Cannot specify location for a view partition")
 	}
-	resolve := c.warehouse.Resolve
 	if t.Temporary && warehouse.Within(filepath.Clean(p.Location), t.Location) {
-		resolve = c.warehouse.ResolveStored
+		path, err := c.warehouse.ResolveStored(p.Location)
+		p.Location = warehouse.URI(path)
+		return p, err
 	}
-	path, err := resolve(p.Location)
-	p.Location = warehouse.URI(path)
+	var err error
+	_, p.Location, err = c.warehouse.Locate(p.Location)
 	return p, err
 }
 
@@ -178,15 +179,20 @@ func (ch *change) establishPartitions(t *metastore.Table, partitions []*metastor
 	if err != nil {
 		return err
 	}
-	for _, p := range partitions {
-		path, err := ch.partitionPath(t, tablePath, p)
-		if err != nil {
+	paths := make([]string, len(partitions))
+	for i, p := range partitions {
+		if paths[i], err = ch.partitionPath(t, tablePath, p); err != nil {
 			return err
 		}
-		if err := ch.mkdir(path); err != nil {
+	}
+	if err := ch.listAhead(paths); err != nil {
+		return err
+	}
+	for i, p := range partitions {
+		if err := ch.mkdir(paths[i]); err != nil {
 			return err
 		}
-		if _, err := ch.initialStatistics(p.Parameters, warehouse.URI(path), p.Storage, p.Location == t.PartitionLocation(p.Name)); err != nil {
+		if _, err := ch.initialStatistics(p.Parameters, warehouse.URI(paths[i]), p.Storage, p.Location == t.PartitionLocation(p.Name)); err != nil {
 			return err
 		}
 	}

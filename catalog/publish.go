@@ -77,7 +77,11 @@ func (p *publication) plan(ctx context.Context, w *Write) error {
 		}
 	}
 	// An outer folder goes first, in case replacing its contents removes an inner one.
-	for _, path := range slices.Sorted(maps.Keys(p.folders)) {
+	paths := slices.Sorted(maps.Keys(p.folders))
+	if err := p.listAhead(paths); err != nil {
+		return err
+	}
+	for _, path := range paths {
 		if err := p.fill(p.folders[path]); err != nil {
 			return err
 		}
@@ -299,7 +303,7 @@ func (p *publication) recount(f *folder, staying int64) (err error) {
 		now := contents{}
 		if staying > 0 {
 			if now = readContents(parameters); now.files < 0 || now.files != staying && !f.versioned { // Others have added or removed files.
-				if now, err = p.countFilesAt(f.path); err != nil {
+				if now, err = p.countListed(f.path); err != nil {
 					return err
 				}
 			}

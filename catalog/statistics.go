@@ -161,7 +161,7 @@ func (ch *change) initialStatistics(parameters map[string]string, location strin
 	}
 	found := contents{rows: UnknownRows}
 	if !ch.isFresh(path) {
-		if found, err = ch.countFilesAt(path); err != nil {
+		if found, err = ch.countListed(path); err != nil {
 			return false, err
 		}
 	}

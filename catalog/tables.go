@@ -141,13 +141,14 @@ func (c *Catalog) prepareTable(ctx context.Context, table *metastore.Table, fill
 		t.Location = ""
 		return t, nil
 	case t.Location != "":
-		path, err = c.warehouse.Resolve(t.Location)
+		_, t.Location, err = c.warehouse.Locate(t.Location)
+		return t, err
 	case t.Temporary:
 		path = c.temporaryPath()
 	default:
 		path, err = c.freeTablePath(ctx, d, t, filled)
 	}
-	t.Location = warehouse.URI(path)
+	t.Location = warehouse.Respell(path, defaultTableLocation(d, t))
 	return t, err
 }
 
@@ -165,7 +166,7 @@ func defaultTableLocation(d *metastore.Database, t *metastore.Table) string {
 	if t.Type != metastore.ExternalTable {
 		parent = cmp.Or(d.ManagedLocation, parent)
 	}
-	return parent + "/" + warehouse.TableFolder(t.Name)
+	return strings.TrimSuffix(parent, "/") + "/" + warehouse.TableFolder(t.Name)
 }
 
 // freeTablePath returns a table's default folder, with a number added if that one belongs to another
@@ -178,6 +179,9 @@ func (c *Catalog) freeTablePath(ctx context.Context, d *metastore.Database, t *m
 	for path, n := base, 1; ; path, n = base+"-"+strconv.Itoa(n), n+1 {
 		others, err := c.neighbours(ctx, path, nil, nobody)
 		if err != nil {
+			return "", err
+		}
+		if err := c.settlePath(path); err != nil {
 			return "", err
 		}
 		entries, err := c.warehouse.FS.ReadDir(path)

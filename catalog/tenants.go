@@ -23,7 +23,7 @@ func (c *Catalog) neighbours(ctx context.Context, path string, self *metastore.T
 		if self != nil && c.storeOf(self) == store {
 			skip = self.ID
 		}
-		tenants, err := store.Tenants(ctx, warehouse.URI(path), skip)
+		tenants, err := tenantsOf(path, func(location string) ([]metastore.Tenant, error) { return store.Tenants(ctx, location, skip) })
 		if err != nil {
 			return nil, err
 		}
@@ -38,6 +38,21 @@ func (c *Catalog) neighbours(ctx context.Context, path string, self *metastore.T
 		}
 	}
 	slices.SortFunc(all, func(a, b metastore.Tenant) int { return strings.Compare(a.Location, b.Location) })
+	return all, nil
+}
+
+// tenantsOf asks for the tenants under each spelling of a path, and gives their locations one.
+func tenantsOf(path string, find func(location string) ([]metastore.Tenant, error)) (all []metastore.Tenant, err error) {
+	for _, location := range warehouse.Spellings(path) {
+		tenants, err := find(location)
+		if err != nil {
+			return nil, err
+		}
+		for _, tenant := range tenants {
+			tenant.Location = warehouse.URI(path) + strings.TrimPrefix(tenant.Location, location)
+			all = append(all, tenant)
+		}
+	}
 	return all, nil
 }
 
@@ -94,7 +109,7 @@ func (ch *change) entries(folder string) ([]fs.DirEntry, error) {
 	if ch.isFresh(folder) {
 		return nil, nil
 	}
-	entries, err := ch.warehouse.FS.ReadDir(folder)
+	entries, err := ch.readDir(folder)
 	if warehouse.IsMissing(err) {
 		return nil, nil
 	}

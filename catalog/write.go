@@ -61,6 +61,7 @@ type Target struct {
 	slots   map[string]*slot // by partition name
 	delta   acid.Folder      // in a transactional table
 	loaded  int              // how many whole files it has taken
+	home    string           // of the slots under path, once there is one
 }
 
 // A slot is one folder of a target: a partition, an unpartitioned table or a directory.
@@ -202,10 +203,15 @@ func (t *Target) slot(template *metastore.Partition) (s *slot, err error) {
 	} else if t.table != nil {
 		s.storage = t.table.Storage
 	}
-	if s.home, err = c.nearestFolder(folder); err == nil {
-		t.slots[name] = s
+	if s.home = t.home; s.home == "" || folder != t.path {
+		if s.home, err = c.nearestFolder(folder); err != nil {
+			return nil, err
+		}
 	}
-	return s, err
+	if t.slots[name] = s; folder == t.path {
+		t.home = s.home
+	}
+	return s, nil
 }
 
 // partition returns the named partition as it exists or will be made, and the storage that the write leaves it with.
@@ -248,10 +254,14 @@ func (t *Target) storageAfter(old *metastore.Storage) (*metastore.Storage, error
 	return merged, formats.CheckRetyping(old.SerDe, fieldsOf(old.Columns), fieldsOf(table.Columns))
 }
 
-// nearestFolder returns the path if it exists, and otherwise its nearest ancestor that does.
+// nearestFolder returns the path if it exists or need not, and otherwise its nearest ancestor that does.
 func (c *Catalog) nearestFolder(path string) (string, error) {
 	info, err := c.warehouse.FS.Stat(path)
 	switch {
+	case warehouse.IsMissing(err) && warehouse.IsObject(path):
+		return path, nil
+	case warehouse.IsMissing(err) && warehouse.IsRemote(path) && slices.Contains(c.warehouse.Roots(), path):
+		return path, warehouse.MkdirAll(c.warehouse.FS, path)
 	case warehouse.IsMissing(err):
 		return c.nearestFolder(filepath.Dir(path))
 	case err == nil && !info.IsDir():
@@ -314,6 +324,10 @@ func (t *Target) Copy(values []string, name string, source format.File) error {
 	if err != nil {
 		return err
 	}
+	if warehouse.IsObject(f.path) && t.bring(f, source) {
+		f.size = source.Size
+		return nil
+	}
 	return t.fill(f, source)
 }
 
@@ -346,7 +360,20 @@ func (t *Target) fill(f *File, source format.File) error {
 		n, err = io.Copy(out, io.LimitReader(reader, copyStride))
 		err = cmp.Or(err, context.Cause(t.ctx))
 	}
-	return errors.Join(err, out.Close())
+	if err != nil {
+		warehouse.Discard(out)
+		return err
+	}
+	return out.Close()
+}
+
+// bring stages a file without reading it, and reports whether it could.
+func (t *Target) bring(f *File, source format.File) bool {
+	w := t.write.catalog.warehouse
+	if warehouse.IsObject(f.path) && warehouse.SameMount(source.Path, f.path) {
+		return w.CopyObject(source.Path, f.path, source.Size) == nil
+	}
+	return w.FS.Link(source.Path, f.path) == nil
 }
 
 // Move adds a file, and has the commit remove the path by which it was named: its own, or a link's.
@@ -355,7 +382,13 @@ func (t *Target) Move(values []string, name string, source format.File, named st
 	if err != nil {
 		return err
 	}
-	if named == source.Path && t.write.catalog.warehouse.FS.Link(source.Path, f.path) == nil {
+	// HDFS has no links. There the commit renames the file itself, unless that lies where it may delete.
+	if home := filepath.Dir(filepath.Dir(f.path)); warehouse.IsRemote(home) && !warehouse.IsObject(home) &&
+		warehouse.SameMount(named, home) && named == source.Path && !warehouse.Within(named, home) {
+		f.path, f.size = named, source.Size
+		return nil
+	}
+	if named == source.Path && t.bring(f, source) {
 		f.size = source.Size
 	} else if err := t.fill(f, source); err != nil { // It is on another file system, or stays there.
 		return err
@@ -387,7 +420,8 @@ func (w *Write) Abort() {
 	w.ended = true
 	for _, f := range w.files {
 		if f.out != nil {
-			_ = f.Finish(UnknownRows) // The file is about to be deleted.
+			warehouse.Discard(f.out)
+			f.out = nil
 		}
 	}
 	w.staging.remove()

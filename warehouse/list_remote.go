@@ -105,21 +105,21 @@ func (w *Warehouse) remoteFile(path string, info *Info) format.File {
 	version.Write([]byte(info.Version))
 	f := format.File{Path: path, Location: URI(path), Size: info.Bytes, ModTime: info.Time, Inode: version.Sum64()}
 	f.Open = func() (format.Content, error) { return w.mounts.openBuffered(path, info) }
-	if w.Cache == nil {
+	if w.cache == nil {
 		return f
 	}
 	key := func() string { return path + "\x00" + info.Version + "\x00" + strconv.FormatInt(info.Bytes, 10) }
 	f.Open = func() (format.Content, error) {
-		if file := w.Cache.Open(key()); file != nil {
+		if file := w.cache.Open(key()); file != nil {
 			return file, nil
 		}
 		return w.mounts.openBuffered(path, info)
 	}
 	f.Pin = func(ctx context.Context, fetch bool) (string, func()) {
 		if !fetch {
-			return w.Cache.Pin(ctx, key(), info.Bytes, nil)
+			return w.cache.Pin(ctx, key(), info.Bytes, nil)
 		}
-		return w.Cache.Pin(ctx, key(), info.Bytes, func(to io.WriterAt) error { return w.download(ctx, path, info, to) })
+		return w.cache.Pin(ctx, key(), info.Bytes, func(to io.WriterAt) error { return w.download(ctx, path, info, to) })
 	}
 	return f
 }

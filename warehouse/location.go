@@ -52,6 +52,12 @@ func IsRemote(path string) bool {
 	return m != Mount{}
 }
 
+// NamesRemote reports whether a location is on S3 or HDFS.
+func NamesRemote(location string) bool {
+	scheme, _, _ := splitLocation(location)
+	return remoteSchemes[scheme] != ""
+}
+
 // IsObject reports whether a path is in an object store, where nothing can be renamed.
 func IsObject(path string) bool {
 	m, _ := MountOf(path)

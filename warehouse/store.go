@@ -11,6 +11,9 @@ import (
 // Requests is how many requests one job has under way at a remote store.
 const Requests = 32
 
+// MinPartSize is the size below which an object store copies no object in parts.
+const MinPartSize = 64 << 20
+
 // A Store is one bucket or cluster. Its names are absolute, and its methods mean what those of an FS do.
 // It connects when it is first used.
 type Store interface {

@@ -23,6 +23,7 @@ type Warehouse struct {
 	Settle func(path string) error
 
 	mounts       *mounts
+	cache        *cache.Cache
 	rootLocation string
 	listedFolder string
 	listed       []Object
@@ -47,8 +48,8 @@ type Remote struct {
 	Dial func(Mount) (Store, error)
 	// Default is the scheme and authority of users' paths that have none. If it is empty, they are local.
 	Default string
-	// Cache, unless nil, keeps copies of files for readers that open nothing but local paths.
-	Cache *cache.Cache
+	// CacheLimit is the bytes that copies of files may take, for readers that open nothing but local paths.
+	CacheLimit int64
 }
 
 // New returns a warehouse whose layout has its symbolic links resolved. It contacts no store.
@@ -70,6 +71,9 @@ func New(local FS, layout Layout) (*Warehouse, error) {
 		}
 		*folder = resolved
 	}
+	if layout.CacheLimit > 0 {
+		w.cache = cache.New(filepath.Join(layout.Private, "cache"), layout.CacheLimit)
+	}
 	if Within(layout.Private, layout.Root) {
 		return nil, fmt.Errorf("the data directory %s may not lie in the warehouse %s", layout.Private, layout.Root)
 	}
@@ -79,6 +83,9 @@ func New(local FS, layout Layout) (*Warehouse, error) {
 
 // Close ends the connections to the stores.
 func (w *Warehouse) Close() error { return w.mounts.close() }
+
+// Cache returns nil if no copies are kept.
+func (w *Warehouse) Cache() *cache.Cache { return w.cache }
 
 // RootLocation returns the location of a relative path in Root, spelled as the operator spelled that.
 func (w *Warehouse) RootLocation(relative string) string {

@@ -221,17 +221,17 @@ func (w *writer) Write(p []byte) (n int, err error) {
 	return n, nil
 }
 
-// close has the data nodes sync the last block, and waits until the name node has heard from them.
+// close waits until the name node has heard from the data nodes.
 func (w *writer) close() error {
 	defer w.release()
 	deadline := time.Now().Add(answerTimeout)
-	synced := errors.Join(w.file.SetDeadline(deadline), w.file.Sync())
+	_ = w.file.SetDeadline(deadline) // If the connection is broken, Close says so.
 	err := w.file.Close()
 	for pause := time.Millisecond; api.IsErrReplicating(err) && time.Now().Before(deadline); pause = min(2*pause, time.Second) {
 		time.Sleep(pause)
 		err = w.file.Close()
 	}
-	return errors.Join(w.named(synced), w.named(err))
+	return w.named(err)
 }
 
 func (w *writer) named(err error) error {

@@ -28,7 +28,7 @@ const (
 	uploadsAtOnce = 3
 	// copyPartSize is far below the 5 GB that one request may copy. Parts are copied side by side, and a copy in parts
 	// that a crash interrupts can be aborted.
-	copyPartSize = 64 << 20
+	copyPartSize = warehouse.MinPartSize
 	copiesAtOnce = 8
 )
 

@@ -2,27 +2,20 @@
 package stores
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/warehouse"
-	"github.com/skepdb/skep/warehouse/cache"
 	"github.com/skepdb/skep/warehouse/hdfs"
 	"github.com/skepdb/skep/warehouse/s3"
 )
 
 // For returns what a warehouse with some roots needs, under the settings that the server starts with. Those of a
-// session never reach a store. If all roots are local, it reads nothing.
-func For(roots []string, dataDir string, server settings.Values) (remote warehouse.Remote, err error) {
-	var paths []string
-	for _, root := range roots {
-		if path, err := warehouse.Path(root); err == nil && warehouse.IsRemote(path) { // The warehouse refuses a bad one.
-			paths = append(paths, path)
-		}
-	}
-	if len(paths) == 0 {
+// session never reach a store. A root on HDFS that names no host is given that of fs.defaultFS, in place.
+// If all roots are local, it reads nothing.
+func For(roots []string, server settings.Values) (remote warehouse.Remote, err error) {
+	if !slices.ContainsFunc(roots, warehouse.NamesRemote) {
 		return remote, nil
 	}
 	properties, err := server.HadoopProperties()
@@ -36,15 +29,15 @@ func For(roots []string, dataDir string, server settings.Values) (remote warehou
 		return hdfs.New(m.Authority, properties)
 	}
 	defaultFS := strings.TrimSuffix(properties["fs.defaultFS"], "/")
-	if top, err := warehouse.Path(defaultFS); err == nil && slices.ContainsFunc(paths, func(path string) bool { return warehouse.Within(path, top) }) {
-		remote.Default = defaultFS
-	}
-	if limit := settings.CacheLimit.Get(server); limit > 0 {
-		dir, err := filepath.Abs(filepath.Join(dataDir, "cache"))
-		if err != nil {
-			return remote, err
+	top, _ := warehouse.Path(defaultFS)
+	for i, root := range roots {
+		if name, ok := strings.CutPrefix(root, "hdfs:///"); ok && strings.HasPrefix(defaultFS, warehouse.HDFS) {
+			roots[i] = defaultFS + "/" + name
 		}
-		remote.Cache = cache.New(dir, limit)
+		if path, _ := warehouse.Path(roots[i]); warehouse.IsRemote(top) && warehouse.Within(path, top) { // The warehouse refuses a bad one.
+			remote.Default = defaultFS
+		}
 	}
+	remote.CacheLimit = settings.CacheLimit.Get(server)
 	return remote, nil
 }
