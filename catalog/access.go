@@ -48,16 +48,16 @@ func (c *Catalog) Subject() access.Subject {
 	if c.verbatim { // The Metastore API has no SET ROLE.
 		roles = c.Roles().Of(userNamed(c.user))
 	}
-	return access.Subject{Mode: c.policy.Mode, Name: c.user, Roles: roles}
+	return access.Subject{Mode: c.policy.Mode, Name: c.user, Roles: roles, Files: c.warehouse.FS}
 }
 
 // OwnerOf returns the subject in whose name a view reads its tables.
 func (c *Catalog) OwnerOf(view *metastore.Table) access.Subject {
 	owner := access.Table(view).Owner
 	if owner.Kind == metastore.RoleKind {
-		return access.Subject{Mode: c.policy.Mode, Roles: append(c.Roles().Of(owner), access.Public)}
+		return access.Subject{Mode: c.policy.Mode, Roles: append(c.Roles().Of(owner), access.Public), Files: c.warehouse.FS}
 	}
-	return access.Subject{Mode: c.policy.Mode, Name: owner.Name, Roles: c.Roles().Of(owner)}
+	return access.Subject{Mode: c.policy.Mode, Name: owner.Name, Roles: c.Roles().Of(owner), Files: c.warehouse.FS}
 }
 
 // IsInAdminRole reports whether a user could SET ROLE ADMIN.

@@ -182,8 +182,8 @@ func (c *Catalog) ScratchDir() string { return c.scratchDir }
 // ReadablePaths returns the local folders in which a table's files, or copies of them, can lie.
 func (c *Catalog) ReadablePaths() []string {
 	paths := append(slices.DeleteFunc(c.warehouse.Roots(), warehouse.IsRemote), c.warehouse.Temporary)
-	if cache := c.warehouse.Cache(); cache != nil {
-		paths = append(paths, cache.Dir())
+	if dir := c.warehouse.CacheDir(); dir != "" {
+		paths = append(paths, dir)
 	}
 	return paths
 }

@@ -142,7 +142,9 @@ func (ch *change) planRemote() (*remoteIntent, error) {
 			intent.Added = append(intent.Added, c)
 		}
 	}
-	intent.Replaced = append(intent.Replaced, markersToKeep(removed, foldersAbove(copies))...)
+	filled = foldersAbove(copies)
+	maps.DeleteFunc(gone, func(path string, _ bool) bool { return warehouse.IsMarker(path) && filled[filepath.Dir(path)] })
+	intent.Replaced = append(intent.Replaced, markersToKeep(removed, filled)...)
 	intent.Deleted = slices.Sorted(maps.Keys(gone))
 	return intent, nil
 }

@@ -49,7 +49,9 @@ func tenantsOf(path string, find func(location string) ([]metastore.Tenant, erro
 			return nil, err
 		}
 		for _, tenant := range tenants {
-			tenant.Location = warehouse.URI(path) + strings.TrimPrefix(tenant.Location, location)
+			if own, err := warehouse.Path(tenant.Location); err == nil && warehouse.IsRemote(own) {
+				tenant.Location = warehouse.URI(own)
+			}
 			all = append(all, tenant)
 		}
 	}
@@ -77,7 +79,7 @@ func (n neighbours) at(path string) (metastore.Tenant, bool) {
 
 // under returns a neighbour whose location lies strictly under the path.
 func (n neighbours) under(path string) (metastore.Tenant, bool) {
-	prefix := warehouse.URI(path) + "/"
+	prefix := strings.TrimSuffix(warehouse.URI(path), "/") + "/"
 	if rest := n.from(prefix); len(rest) > 0 && strings.HasPrefix(rest[0].Location, prefix) {
 		return rest[0], true
 	}

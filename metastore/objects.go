@@ -99,7 +99,7 @@ func (t *Table) PartitionLocation(name string) string {
 	if t.Location == "" {
 		return ""
 	}
-	return t.Location + "/" + name
+	return strings.TrimSuffix(t.Location, "/") + "/" + name
 }
 
 // ColumnNames returns the name of each column.

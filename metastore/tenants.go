@@ -15,9 +15,10 @@ type Tenant struct {
 // Tenants returns the objects whose location is the given one or lies under it. Partitions that lie in their
 // default places are left out when their table is strictly under the location, or is at it and has the ID skip.
 func (s *Store) Tenants(ctx context.Context, location string, skip int64) ([]Tenant, error) {
+	location = strings.TrimSuffix(location, "/") // Only the top of a file system ends in one.
 	var enclosing []string
 	for end := len(location); end > 0; end = strings.LastIndexByte(location[:end], '/') {
-		enclosing = append(enclosing, location[:end])
+		enclosing = append(enclosing, location[:end], location[:end]+"/")
 	}
 	scan := func(rows *sql.Rows) (t Tenant, err error) {
 		err = rows.Scan(&t.Location, &t.Database, &t.Table, &t.Partition)
@@ -32,8 +33,8 @@ func (s *Store) Tenants(ctx context.Context, location string, skip int64) ([]Ten
 			SELECT p.location, t.db, t.name, p.name FROM partitions p CROSS JOIN tables t ON t.id = p.table_id
 			WHERE p.location >= ?1 AND p.location < ?1 || '0'
 			UNION ALL
-			SELECT t.location || '/' || p.name, t.db, t.name, p.name FROM tables t CROSS JOIN partitions p ON p.table_id = t.id
-			WHERE t.location IN (SELECT value FROM json_each(?2)) AND NOT (t.id = ?3 AND t.location = ?1) AND p.location IS NULL
-			AND p.name >= substr(?1, length(t.location) + 2) AND p.name < substr(?1, length(t.location) + 2) || ?4
+			SELECT rtrim(t.location, '/') || '/' || p.name, t.db, t.name, p.name FROM tables t CROSS JOIN partitions p ON p.table_id = t.id
+			WHERE t.location IN (SELECT value FROM json_each(?2)) AND NOT (t.id = ?3 AND rtrim(t.location, '/') = ?1) AND p.location IS NULL
+			AND p.name >= substr(?1, length(rtrim(t.location, '/')) + 2) AND p.name < substr(?1, length(rtrim(t.location, '/')) + 2) || ?4
 		) WHERE location = ?1 OR substr(location, length(?1) + 1, 1) = '/'`, location, jsonList(enclosing), skip, afterAll)
 }

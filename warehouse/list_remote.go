@@ -31,6 +31,14 @@ func (w *Warehouse) Listed(location string) (*Warehouse, error) {
 	return &view, err
 }
 
+// ListedAbove is Listed for the folder of some paths, in order, if they are many and have one.
+func (w *Warehouse) ListedAbove(paths []string) (*Warehouse, error) {
+	if folder := filepath.Dir(paths[0]); len(paths) > 1 && Within(paths[len(paths)-1], folder) {
+		return w.Listed(folder)
+	}
+	return w, nil
+}
+
 func (w *Warehouse) remoteFiles(path string) ([]format.File, error) {
 	if !IsObject(path) {
 		return w.appendRemoteFiles(nil, path)

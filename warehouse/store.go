@@ -54,6 +54,8 @@ type Info struct {
 	// Version differs between files that have had one name.
 	Version      string
 	Owner, Group string
+	// IsServers says that Owner is the user as whom the server acts.
+	IsServers bool
 }
 
 // Name implements fs.FileInfo.

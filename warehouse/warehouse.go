@@ -84,8 +84,13 @@ func New(local FS, layout Layout) (*Warehouse, error) {
 // Close ends the connections to the stores.
 func (w *Warehouse) Close() error { return w.mounts.close() }
 
-// Cache returns nil if no copies are kept.
-func (w *Warehouse) Cache() *cache.Cache { return w.cache }
+// CacheDir returns the folder of the copies of remote files. It is empty if none are kept.
+func (w *Warehouse) CacheDir() string {
+	if w.cache == nil {
+		return ""
+	}
+	return w.cache.Dir()
+}
 
 // RootLocation returns the location of a relative path in Root, spelled as the operator spelled that.
 func (w *Warehouse) RootLocation(relative string) string {

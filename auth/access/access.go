@@ -8,6 +8,7 @@ import (
 
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/warehouse"
 )
 
 // A Mode is what decides.
@@ -55,6 +56,8 @@ type Subject struct {
 	Mode  Mode
 	Name  string
 	Roles []string
+	// Files is where the modes of remote folders are read.
+	Files warehouse.FS
 }
 
 // IsAdmin reports whether nothing is refused to the subject.

@@ -18,24 +18,40 @@ func (s Subject) folderAllows(location string, ownsInCatalog bool) (read, write 
 	if err != nil {
 		return false, false
 	}
-	info, err := os.Stat(path)
+	stat := os.Stat
+	if warehouse.IsObject(path) { // It has no modes.
+		return ownsInCatalog, ownsInCatalog
+	} else if warehouse.IsRemote(path) {
+		stat = s.Files.Stat
+	}
+	info, err := stat(path)
 	for warehouse.IsMissing(err) {
 		path = filepath.Dir(path)
-		info, err = os.Stat(path)
+		info, err = stat(path)
 	}
 	if err != nil {
 		return false, false
 	}
 	const groupShift, ownerShift, mayRead, mayWrite = 3, 6, 4, 2
-	stat, mode := info.Sys().(*syscall.Stat_t), info.Mode().Perm()
-	uid, groups := s.account()
-	switch {
-	case uid == strconv.Itoa(int(stat.Uid)), ownsInCatalog && int(stat.Uid) == os.Getuid():
+	mode := info.Mode().Perm()
+	switch isOwner, isServers, isMember := s.standing(info); {
+	case isOwner, ownsInCatalog && isServers:
 		mode >>= ownerShift
-	case slices.Contains(groups, strconv.Itoa(int(stat.Gid))):
+	case isMember:
 		mode >>= groupShift
 	}
 	return mode&mayRead != 0, mode&mayWrite != 0
+}
+
+// standing reports whether the subject owns a folder, whether the server does, and whether the subject is in its group.
+func (s Subject) standing(folder os.FileInfo) (isOwner, isServers, isMember bool) {
+	uid, groups := s.account()
+	if remote, ok := folder.(*warehouse.Info); ok {
+		group, err := user.LookupGroup(remote.Group)
+		return remote.Owner == s.Name, remote.IsServers, err == nil && slices.Contains(groups, group.Gid)
+	}
+	stat := folder.Sys().(*syscall.Stat_t)
+	return uid == strconv.Itoa(int(stat.Uid)), int(stat.Uid) == os.Getuid(), slices.Contains(groups, strconv.Itoa(int(stat.Gid)))
 }
 
 // account returns the subject's IDs on this machine. A user who has no account here has none.

@@ -8,7 +8,6 @@ import (
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
 	"github.com/skepdb/skep/settings"
-	"github.com/skepdb/skep/warehouse"
 	"github.com/skepdb/skep/warehouse/formats"
 )
 
@@ -91,11 +90,11 @@ func (a alteration) setSkewLocations(given []syntax.SkewLocation) (revision, err
 	r := revision{operation: "ALTERTBLPART_SKEWED_LOCATION"}
 	var locations []metastore.SkewLocation
 	for _, l := range given {
-		path, err := a.Catalog.Warehouse().Resolve(l.Path)
+		_, location, err := a.Catalog.Warehouse().Locate(l.Path)
 		if err != nil {
 			return r, err
 		}
-		locations = append(locations, metastore.SkewLocation{Values: skewValues(l.Values), Location: warehouse.URI(path)})
+		locations = append(locations, metastore.SkewLocation{Values: skewValues(l.Values), Location: location})
 		r.writes = append(r.writes, paths(l.Path)...)
 	}
 	r.apply = func(t *metastore.Table) error {

@@ -22,7 +22,7 @@ func (c compiler) columnsOfFile(like *syntax.LikeFile) ([]metastore.Column, erro
 		return nil, hiveerr.NoSchemaInFormat.New("'%s'", strings.ToUpper(like.Format))
 	}
 	w := c.Catalog.Warehouse()
-	path, err := w.Resolve(like.Path)
+	path, err := w.Resolve(w.Qualify(like.Path))
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/skepdb/skep/engine/transaction"
 	"github.com/skepdb/skep/engine/usercode"
 	"github.com/skepdb/skep/settings"
-	"github.com/skepdb/skep/warehouse"
+	"github.com/skepdb/skep/warehouse/stores"
 )
 
 // A Config says where a Runtime keeps its data, and with which settings its sessions start.
@@ -60,13 +60,19 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 		return nil, err
 	}
 	config.Policy, config.Listeners = catalog.PolicyOf(values), append(config.Listeners, listener)
+	roots := append([]string{config.WarehouseDir}, config.AllowPaths...)
+	if config.Remote, err = stores.For(roots, values); err != nil {
+		return nil, err
+	}
+	config.WarehouseDir, config.AllowPaths = roots[0], roots[1:]
 	c, err := catalog.Open(ctx, config.Config)
 	if err != nil {
 		return nil, err
 	}
-	values, _ = values.With(settings.WarehouseDir.Name, warehouse.URI(c.Warehouse().Root)) // Any text is valid.
+	values, _ = values.With(settings.WarehouseDir.Name, c.Warehouse().RootLocation("")) // Any text is valid.
 	engine, err := duckdb.Open(duckdb.Config{
-		Roots: c.ReadablePaths(), SpillDir: filepath.Join(c.ScratchDir(), "spill"), Threads: int(settings.Threads.Get(values)),
+		Roots: c.ReadablePaths(), CacheDir: c.Warehouse().CacheDir(),
+		SpillDir: filepath.Join(c.ScratchDir(), "spill"), Threads: int(settings.Threads.Get(values)),
 		MemoryLimit: engineSize(settings.MemoryLimit.Get(values)), SpillLimit: engineSize(settings.SpillLimit.Get(values)),
 	})
 	if err != nil {

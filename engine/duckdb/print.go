@@ -16,6 +16,7 @@ type printer struct {
 	engine     *Engine
 	program    *native.Program
 	files      prunedFiles
+	copies     *localCopies
 	scanned    *scanProgress
 	selections func() plan.Selections
 	mayJoin    bool

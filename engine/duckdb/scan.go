@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -156,7 +157,7 @@ func (r *scanReader) Close() error {
 // constant returns n rows of a column that has one value throughout the file.
 func (f scanFile) constant(column plan.ScanColumn, n int) *batch.Vector {
 	v := batch.NewVector(column.Column.Type, n)
-	name := "file:" + f.Path
+	name := cmp.Or(f.Location, "file:"+f.Path)
 	for row := range n {
 		switch column.Source {
 		case plan.FromPartition:

@@ -44,13 +44,13 @@ func compileExport(ctx context.Context, s *task.Session, st *syntax.Export) (_ *
 	if e.spec, err = s.PartialSpec(ctx, e.table, st.Partition); err != nil {
 		return nil, err
 	}
-	if e.path, err = s.Catalog.Warehouse().Resolve(st.Path); err != nil {
+	if e.path, _, err = s.Catalog.Warehouse().Locate(st.Path); err != nil {
 		return nil, err
 	}
 	if err := e.checkPathIsFree(); err != nil {
 		return nil, err
 	}
-	statement := move(s, "EXPORT", "Export "+e.table.QualifiedName()+" to "+e.path, e.stage)
+	statement := move(s, "EXPORT", "Export "+e.table.QualifiedName()+" to "+warehouse.Shown(e.path), e.stage)
 	return statement.Reading(task.Table(e.table)).Writing(task.Object{Path: warehouse.URI(e.path), Access: task.Overwrites}), nil
 }
 

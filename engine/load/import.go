@@ -22,6 +22,7 @@ type importer struct {
 	*syntax.Import
 	session    *task.Session
 	path       string // of the export
+	source     string // the location of path
 	location   string // the statement's, resolved
 	exported   *metastore.Table
 	partitions []*metastore.Partition
@@ -30,15 +31,13 @@ type importer struct {
 
 func compileImport(ctx context.Context, s *task.Session, st *syntax.Import) (_ *task.Statement, err error) {
 	m := &importer{Import: st, session: s}
-	if m.path, err = s.Catalog.Warehouse().Resolve(st.Path); err != nil {
+	if m.path, m.source, err = s.Catalog.Warehouse().Locate(st.Path); err != nil {
 		return nil, err
 	}
 	if st.Location != "" {
-		path, err := s.Catalog.Warehouse().Resolve(st.Location)
-		if err != nil {
+		if _, m.location, err = s.Catalog.Warehouse().Locate(st.Location); err != nil {
 			return nil, err
 		}
-		m.location = warehouse.URI(path)
 	}
 	if err := m.readMetadata(ctx); err != nil {
 		return nil, err
@@ -56,10 +55,10 @@ func compileImport(ctx context.Context, s *task.Session, st *syntax.Import) (_ *
 	if err != nil {
 		return nil, err
 	}
-	title := "Import " + t.QualifiedName() + " from " + m.path
+	title := "Import " + t.QualifiedName() + " from " + warehouse.Shown(m.path)
 	statement := move(s, "IMPORT", title, m.stage)
 	if m.isInPlace() && len(t.PartitionKeys) == 0 {
-		t.Location = filepath.Join(m.path, dataFolder)
+		t.Location = m.source + "/" + dataFolder
 		statement = task.Do("IMPORT", title, func(ctx context.Context) error { return s.Catalog.CreateTable(ctx, t) })
 	} else if err := m.checkTargetsAreEmpty(); err != nil {
 		return nil, err
@@ -228,7 +227,7 @@ func (m *importer) stageFolder(target *catalog.Target, p *metastore.Partition) e
 		return err
 	}
 	if m.isInPlace() {
-		p.Location = from
+		p.Location = warehouse.Respell(from, m.source)
 		return target.Include(p)
 	}
 	if m.location != "" {

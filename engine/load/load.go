@@ -55,7 +55,7 @@ func compileLoad(ctx context.Context, s *task.Session, st *syntax.Load) (_ *task
 	if l.values, err = s.PartialSpec(ctx, l.table, st.Partition); err != nil {
 		return nil, err
 	}
-	path, err := warehouse.Path(st.Path)
+	path, err := warehouse.Path(l.location())
 	if err != nil {
 		return nil, err
 	}
@@ -77,10 +77,16 @@ func (l *load) compile(ctx context.Context) (*task.Statement, error) {
 	return move(l.session, "LOAD", "Load "+l.Path+" into "+l.table.QualifiedName(), l.stage).Writing(object), nil
 }
 
+// location returns the statement's path. Without LOCAL, one that names no file system is on the default one.
+func (l *load) location() string { return l.session.Catalog.Warehouse().QualifyUnless(l.Local, l.Path) }
+
 // findSources lists the files that the path matches, or those in the one folder that it does.
 func (l *load) findSources() error {
 	w := l.session.Catalog.Warehouse()
-	matches, err := w.Glob(l.Path)
+	if l.Local && warehouse.NamesRemote(l.Path) {
+		return hiveerr.Semantic(`Path is not legal '%s': Source file system should be "file" if "local" is specified`, l.Path)
+	}
+	matches, err := w.Glob(l.location())
 	if err != nil {
 		return err
 	}
@@ -93,16 +99,18 @@ func (l *load) findSources() error {
 	if len(matches) == 0 {
 		return hiveerr.Semantic("Invalid path '%s': No files matching path %s", l.Path, l.Path)
 	}
+	if w, err = w.ListedAbove(matches); err != nil {
+		return err
+	}
 	for _, match := range matches {
-		if err := l.addSources(match); err != nil {
+		if err := l.addSources(w, match); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *load) addSources(match string) error {
-	w := l.session.Catalog.Warehouse()
+func (l *load) addSources(w *warehouse.Warehouse, match string) error {
 	path, err := w.Resolve(match)
 	if err != nil {
 		return err

@@ -42,7 +42,7 @@ func findPartitionFolders(ctx context.Context, s *task.Session, t *metastore.Tab
 		return nil, err
 	}
 	search := &folderSearch{session: s, keys: keys, found: map[string][]string{}}
-	if err := search.walk(ctx, path, t.Location, nil); err != nil {
+	if err := search.walk(ctx, path, strings.TrimSuffix(t.Location, "/"), nil); err != nil {
 		return nil, err
 	}
 	return search.found, nil

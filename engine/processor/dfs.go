@@ -27,6 +27,7 @@ type dfsCommand struct {
 	implied string // those that its name stands for
 	minArgs int
 	writes  bool
+	local   end // the operands that are local whatever the default file system is
 	run     func(*shell, []string) error
 }
 
@@ -49,12 +50,26 @@ var dfsCommands = map[string]dfsCommand{
 	"rmr":           {options: "f", implied: "r", minArgs: 1, writes: true, run: (*shell).remove},
 	"rmdir":         {minArgs: 1, writes: true, run: (*shell).removeEmpty},
 	"mv":            {minArgs: 2, writes: true, run: (*shell).move},
-	"moveFromLocal": {minArgs: 2, writes: true, run: (*shell).move},
-	"cp":            copying, "put": copying, "get": copying, "copyFromLocal": copying, "copyToLocal": copying,
+	"moveFromLocal": {minArgs: 2, writes: true, local: sources, run: (*shell).move},
+	"cp":            copying(neither),
+	"put":           copying(sources),
+	"copyFromLocal": copying(sources),
+	"get":           copying(destination),
+	"copyToLocal":   copying(destination),
 }
 
-// The server has one file system, so all the ways of copying are the same.
-var copying = dfsCommand{options: "fpd", minArgs: 2, writes: true, run: (*shell).copy}
+// An end is some of the operands of a command that copies or moves.
+type end int
+
+const (
+	neither end = iota
+	sources
+	destination
+)
+
+func copying(local end) dfsCommand {
+	return dfsCommand{options: "fpd", minArgs: 2, writes: true, local: local, run: (*shell).copy}
+}
 
 // A shell is one run of a DFS command.
 type shell struct {
@@ -79,6 +94,10 @@ func (s *Session) compileDFS(rest string) (*task.Statement, error) {
 	options, args, err := command.parse(args[1:])
 	if err != nil {
 		return nil, hiveerr.Command("%s: %v", name, err)
+	}
+	for i, arg := range args {
+		isLast := i == len(args)-1
+		args[i] = s.catalog.Warehouse().QualifyUnless(command.local == sources && !isLast || command.local == destination && isLast, arg)
 	}
 	statement := task.Show("DFS", "DFS -"+name, task.TextColumns("DFS Output"), func(ctx context.Context) (*batch.Batch, error) {
 		sh := &shell{Warehouse: s.catalog.Warehouse(), ctx: ctx, catalog: s.catalog, options: options}
@@ -136,7 +155,7 @@ func (s *shell) entry(shown string) (e entry, err error) {
 		return e, err
 	}
 	e.own = e.path
-	if spelled, err := warehouse.Path(shown); err == nil {
+	if spelled, err := warehouse.Path(shown); err == nil && !warehouse.IsRemote(spelled) {
 		if folder, err := s.Resolve(filepath.Dir(spelled)); err == nil {
 			e.own = filepath.Join(folder, filepath.Base(spelled))
 		}
@@ -158,6 +177,8 @@ func (s *shell) each(patterns []string, use func(entry) error) error {
 		for _, path := range paths {
 			if strings.HasPrefix(pattern, "file:") {
 				path = "file://" + path
+			} else if warehouse.IsRemote(path) {
+				path = warehouse.Respell(path, pattern)
 			}
 			e, err := s.entry(path)
 			if err == nil {
@@ -182,7 +203,7 @@ func (s *shell) children(folder entry) ([]entry, error) {
 	names, err := s.FS.ReadDir(folder.path)
 	var children []entry
 	for _, name := range names {
-		child, err := s.entry(strings.TrimSuffix(folder.shown, "/") + "/" + name.Name())
+		child, err := s.child(folder, name)
 		if err == nil && !strings.HasPrefix(name.Name(), warehouse.StagingPrefix) {
 			children = append(children, child)
 		} else if err != nil && !hiveerr.Is(err, hiveerr.PathNotAllowed) && !warehouse.IsMissing(err) {
@@ -190,6 +211,19 @@ func (s *shell) children(folder entry) ([]entry, error) {
 		}
 	}
 	return children, err
+}
+
+// child asks a remote store for nothing that its listing has told.
+func (s *shell) child(folder entry, listed fs.DirEntry) (e entry, err error) {
+	shown := strings.TrimSuffix(folder.shown, "/") + "/" + listed.Name()
+	if !warehouse.IsRemote(folder.path) {
+		return s.entry(shown)
+	}
+	if e.path, err = s.Resolve(shown); err == nil {
+		e.shown, e.own = shown, e.path
+		e.FileInfo, err = listed.Info()
+	}
+	return e, err
 }
 
 // walk calls use for an entry and all under it, folders first. It does not enter a link to a folder.

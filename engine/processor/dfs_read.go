@@ -2,6 +2,7 @@ package processor
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/skepdb/skep/warehouse"
 	"github.com/skepdb/skep/warehouse/codec"
 )
 
@@ -47,6 +49,9 @@ func (s *shell) describe(e entry) error {
 
 // owners returns the names of a file's user and group, or their numbers if they have none.
 func owners(e entry) string {
+	if remote, ok := e.FileInfo.(*warehouse.Info); ok {
+		return cmp.Or(remote.Owner, "-") + " " + cmp.Or(remote.Group, "-")
+	}
 	stat := e.Sys().(*syscall.Stat_t)
 	owner, group := strconv.Itoa(int(stat.Uid)), strconv.Itoa(int(stat.Gid))
 	if found, err := user.LookupId(owner); err == nil {

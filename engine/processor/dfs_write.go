@@ -56,12 +56,14 @@ func (s *shell) touch(paths []string) error {
 // checkRemovable guards the allowed roots and the folders of databases. A table's files are the user's to manage.
 func (s *shell) checkRemovable(path string) error {
 	if slices.ContainsFunc(append(s.Roots(), s.Private), func(root string) bool { return warehouse.Within(root, path) }) {
-		return fmt.Errorf("%s is or holds one of the server's own folders", path)
+		return fmt.Errorf("%s is or holds one of the server's own folders", warehouse.Shown(path))
 	}
 	names, err := s.catalog.DatabaseNames(s.ctx)
 	for _, name := range names {
-		if database, err := s.catalog.Database(s.ctx, name); err == nil && warehouse.Within(database.Location, warehouse.URI(path)) {
-			return fmt.Errorf("%s holds the database %s: drop that first", path, name)
+		if database, err := s.catalog.Database(s.ctx, name); err == nil {
+			if folder, _ := warehouse.Path(database.Location); warehouse.Within(folder, path) {
+				return fmt.Errorf("%s holds the database %s: drop that first", warehouse.Shown(path), name)
+			}
 		}
 	}
 	return err
@@ -117,7 +119,7 @@ func (s *shell) transfer(args []string, use func(from, to entry) error) error {
 			if isFolder {
 				place = filepath.Join(place, filepath.Base(from.own))
 			}
-			err := s.eachNew([]string{place}, func(to entry) error {
+			err := s.eachNew([]string{warehouse.Shown(place)}, func(to entry) error {
 				if warehouse.Within(to.path, from.path) {
 					return fmt.Errorf("%s cannot go into itself", from.shown)
 				}
@@ -139,16 +141,22 @@ func (s *shell) move(args []string) error {
 		if err := s.checkRemovable(from.own); err != nil {
 			return err
 		}
-		return s.FS.Rename(from.own, to.path)
+		if warehouse.SameMount(from.own, to.path) {
+			return s.FS.Rename(from.own, to.path)
+		}
+		if err := s.copyTree(from, to); err != nil {
+			return err
+		}
+		return s.FS.RemoveAll(from.own)
 	})
 }
 
-func (s *shell) copy(args []string) error {
-	return s.transfer(args, func(root, target entry) error {
-		return s.walk(root, func(from entry) error {
-			place := filepath.Join(target.path, strings.TrimPrefix(from.shown, root.shown))
-			return s.eachNew([]string{place}, func(to entry) error { return s.copyOne(from, to) })
-		})
+func (s *shell) copy(args []string) error { return s.transfer(args, s.copyTree) }
+
+func (s *shell) copyTree(root, target entry) error {
+	return s.walk(root, func(from entry) error {
+		place := filepath.Join(target.path, strings.TrimPrefix(from.shown, root.shown))
+		return s.eachNew([]string{warehouse.Shown(place)}, func(to entry) error { return s.copyOne(from, to) })
 	})
 }
 
@@ -163,18 +171,29 @@ func (s *shell) copyOne(from, to entry) error {
 	}
 	// A hidden name keeps the readers of a table from seeing half a file.
 	partial := filepath.Join(filepath.Dir(to.path), "._COPYING_"+rand.Text())
-	file, err := s.FS.Create(partial)
-	if err != nil {
-		return err
+	if warehouse.IsObject(to.path) && to.FileInfo == nil { // An object appears only once it is whole.
+		return s.write(from, to.path)
 	}
-	err = errors.Join(s.read(from, whole, func(content io.Reader) error { return copyAll(s.ctx, file, content) }), file.Close())
+	err := s.write(from, partial)
 	if err == nil {
 		err = s.FS.Rename(partial, to.path)
 	}
 	if err != nil {
-		return errors.Join(err, s.FS.Remove(partial))
+		_ = s.FS.Remove(partial) // It may not have been made.
 	}
-	return nil
+	return err
+}
+
+func (s *shell) write(from entry, path string) error {
+	file, err := s.FS.Create(path)
+	if err != nil {
+		return err
+	}
+	if err := s.read(from, whole, func(content io.Reader) error { return copyAll(s.ctx, file, content) }); err != nil {
+		warehouse.Discard(file)
+		return err
+	}
+	return file.Close()
 }
 
 func copyAll(ctx context.Context, to io.Writer, from io.Reader) error {

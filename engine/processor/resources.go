@@ -10,6 +10,7 @@ import (
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/warehouse"
 )
 
 var resourceKinds = map[string]settings.Key[string]{
@@ -30,6 +31,7 @@ func (s *Session) parseResources(command, text string) (kind settings.Key[string
 		if paths[i], err = s.catalog.Warehouse().Resolve(name); err != nil {
 			return kind, nil, err
 		}
+		paths[i] = warehouse.Shown(paths[i])
 	}
 	return kind, paths, nil
 }
@@ -51,8 +53,11 @@ func (s *Session) compileAdd(rest string) (*task.Statement, error) {
 	}
 	return task.Do("ADD", "Add resources", func(context.Context) error {
 		for _, path := range paths {
-			if _, err := s.catalog.Warehouse().FS.Stat(path); err != nil {
+			resolved, _ := warehouse.Path(path)
+			if _, err := s.catalog.Warehouse().FS.Stat(resolved); warehouse.IsMissing(err) {
 				return hiveerr.Command("%s does not exist", path)
+			} else if err != nil {
+				return err
 			}
 			if strings.Contains(path, ",") {
 				return hiveerr.Command("The path of a resource cannot hold a comma: %s", path)

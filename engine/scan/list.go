@@ -12,6 +12,7 @@ import (
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
+	"github.com/skepdb/skep/warehouse"
 	"github.com/skepdb/skep/warehouse/format"
 )
 
@@ -50,6 +51,9 @@ func addGroups(s *task.Session, scan *plan.Scan, partitions []*metastore.Partiti
 func listEach[T any](ctx context.Context, partitions []*metastore.Partition, list func(location string) (T, error)) ([]T, error) {
 	files := make([]T, len(partitions))
 	workers := min(runtime.GOMAXPROCS(0), len(partitions))
+	if slices.ContainsFunc(partitions, func(p *metastore.Partition) bool { return warehouse.NamesRemote(p.Location) }) {
+		workers = min(warehouse.Requests, len(partitions))
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	for worker := range workers {
 		group.Go(func() (err error) {

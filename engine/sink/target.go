@@ -65,7 +65,8 @@ func (c Compiler) newTarget(sink *plan.Sink) (*target, error) {
 
 func (c Compiler) directoryTarget(sink *plan.Sink) (*target, error) {
 	s := c.Session
-	path, err := s.Catalog.Warehouse().Resolve(sink.Directory.Path)
+	w := s.Catalog.Warehouse()
+	path, err := w.Resolve(w.QualifyUnless(sink.Directory.Local, sink.Directory.Path))
 	if err != nil {
 		return nil, err
 	}

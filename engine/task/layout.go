@@ -40,7 +40,7 @@ const maxSchemaFile = 16 << 20
 
 func (s *Session) readURL(url string) ([]byte, error) {
 	w := s.Catalog.Warehouse()
-	path, err := w.Resolve(url)
+	path, err := w.Resolve(w.Qualify(url))
 	if err != nil {
 		return nil, err
 	}

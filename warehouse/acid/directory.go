@@ -97,6 +97,9 @@ func List(w *warehouse.Warehouse, location string, snapshot Snapshot) (*Director
 	if err != nil {
 		return nil, err
 	}
+	if w, err = w.Listed(location); err != nil {
+		return nil, err
+	}
 	d := &Directory{snapshot: snapshot}
 	var admitted []*Part
 	for _, p := range parts {

@@ -23,10 +23,12 @@ func identity(info fs.FileInfo) string {
 	return fmt.Sprint(info.Sys().(*api.FileStatus).GetFileId(), "@")
 }
 
-func describe(info fs.FileInfo) *warehouse.Info {
+func (c *client) describe(info fs.FileInfo) *warehouse.Info {
 	status := info.Sys().(*api.FileStatus)
+	user, _, _ := strings.Cut(c.User(), "/") // as Hadoop's default rule shortens a principal
 	return &warehouse.Info{
-		Base: info.Name(), Bytes: info.Size(), Permissions: info.Mode(), Time: info.ModTime(),
+		IsServers: status.GetOwner() == user,
+		Base:      info.Name(), Bytes: info.Size(), Permissions: info.Mode(), Time: info.ModTime(),
 		Version: fmt.Sprint(identity(info), status.GetModificationTime()), Owner: status.GetOwner(), Group: status.GetGroup(),
 	}
 }
@@ -36,7 +38,7 @@ func (c *Cluster) Stat(name string) (described *warehouse.Info, err error) {
 	err = c.call(func(c *client) error {
 		info, err := c.Stat(name)
 		if err == nil {
-			described = describe(info)
+			described = c.describe(info)
 		}
 		return err
 	})
@@ -56,7 +58,7 @@ func (c *Cluster) ReadDir(name string) (entries []*warehouse.Info, err error) {
 		}
 		infos, err := folder.Readdir(0)
 		for _, info := range infos {
-			entries = append(entries, describe(info))
+			entries = append(entries, c.describe(info))
 		}
 		return err
 	})
