@@ -1,7 +1,9 @@
 package cases
 
 import (
+	"crypto/rand"
 	"errors"
+	"flag"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -16,6 +18,8 @@ import (
 )
 
 const root = "../../testdata/cases"
+
+var remoteWarehouse = flag.String("warehouse", "", "a folder on S3 or HDFS that is to hold the warehouses, as $HADOOP_CONF_DIR says")
 
 func TestMain(m *testing.M) {
 	os.Setenv("TZ", "UTC") // as the answers were recorded
@@ -81,7 +85,11 @@ func replay(t *testing.T, file string) {
 func open(t *testing.T, allowed string) *driver.Driver {
 	values, err := settings.Values{}.With(settings.AllowUserCode.Name, "true")
 	must(t, err)
-	runtime, err := driver.Open(t.Context(), driver.Config{Config: catalog.Config{DataDir: t.TempDir(), AllowPaths: []string{allowed}}, Settings: values})
+	config := catalog.Config{DataDir: t.TempDir(), AllowPaths: []string{allowed}}
+	if *remoteWarehouse != "" {
+		config.WarehouseDir = *remoteWarehouse + "/" + rand.Text()
+	}
+	runtime, err := driver.Open(t.Context(), driver.Config{Config: config, Settings: values})
 	must(t, err)
 	session := runtime.NewDriver("hive")
 	t.Cleanup(func() { must(t, errors.Join(session.Close(), runtime.Close())) })

@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/engine/scan"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/settings"
+	"github.com/skepdb/skep/warehouse"
 )
 
 const (
@@ -72,6 +73,10 @@ func (l lineage) datasets(objects []task.Object) []object {
 		dataset := object{"namespace": l.namespace, "name": o.Database + "." + o.Table}
 		if o.Path != "" {
 			dataset = object{"namespace": "file", "name": strings.TrimPrefix(o.Path, "file:")}
+		}
+		if path, err := warehouse.Path(o.Path); err == nil && warehouse.IsRemote(path) {
+			mount, name := warehouse.MountOf(path)
+			dataset = object{"namespace": strings.Replace(mount.String(), "s3a:", "s3:", 1), "name": name}
 		}
 		if o.Table+o.Path != "" && !slices.ContainsFunc(datasets, func(d object) bool { return d["name"] == dataset["name"] }) {
 			datasets = append(datasets, dataset)
