@@ -44,7 +44,7 @@ linters:
             *cmd, *service, *session, *gen-go,
             &driver {pkg: github.com/skepdb/skep/engine/driver}]
         duckdb:
-          files: ["${base-path}/engine/duckdb/**", "!$test"]
+          files: ["${base-path}/engine/duckdb/**", "${base-path}/engine/spark/**", "${base-path}/engine/sqlprint/**", "!$test"]
           deny: [
             *cmd, *service, *session, *driver, *gen-go,
             &processor {pkg: github.com/skepdb/skep/engine/processor},

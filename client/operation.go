@@ -32,7 +32,9 @@ type Status struct {
 // Execute starts a statement. Ending ctx cancels it.
 func (s *Session) Execute(ctx context.Context, statement string) (*Operation, error) {
 	calls := context.WithoutCancel(ctx)
-	reply, err := checked(s.ExecuteStatement(calls, &hs2.TExecuteStatementReq{SessionHandle: s.handle, Statement: statement, RunAsync: true}))
+	call, answered := s.prompt(calls)
+	defer answered()
+	reply, err := checked(s.ExecuteStatement(call, &hs2.TExecuteStatementReq{SessionHandle: s.handle, Statement: statement, RunAsync: true}))
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +58,9 @@ func (op *Operation) cancel() {
 
 // Poll returns the status, after the server has waited a little for it to change. A failed statement is an error.
 func (op *Operation) Poll() (Status, error) {
-	reply, err := checked(op.session.GetOperationStatus(op.calls, &hs2.TGetOperationStatusReq{OperationHandle: op.handle, GetProgressUpdate: new(true)}))
+	call, answered := op.session.prompt(op.calls)
+	defer answered()
+	reply, err := checked(op.session.GetOperationStatus(call, &hs2.TGetOperationStatusReq{OperationHandle: op.handle, GetProgressUpdate: new(true)}))
 	if err != nil {
 		return Status{}, cmp.Or(context.Cause(op.ctx), err)
 	}
@@ -120,6 +124,8 @@ func (op *Operation) Close() error {
 		// A server may take a session to be abandoned when the connection that last used it closes.
 		defer (<-op.canceled)()
 	}
-	_, err := checked(op.session.CloseOperation(op.calls, &hs2.TCloseOperationReq{OperationHandle: op.handle}))
+	call, answered := op.session.prompt(op.calls)
+	defer answered()
+	_, err := checked(op.session.CloseOperation(call, &hs2.TCloseOperationReq{OperationHandle: op.handle}))
 	return err
 }

@@ -70,6 +70,28 @@ func (s *Session) Close() error {
 	return err
 }
 
+// prompt returns the context for a call that the server should answer at once, and what to do when it has.
+func (s *Session) prompt(ctx context.Context) (_ context.Context, answered func()) {
+	if s.config.Silence == 0 {
+		return ctx, func() {}
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.config.Silence)
+	stop := context.AfterFunc(ctx, s.hangUp)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
+
+// Ping returns an error if the server no longer has the session. Ending ctx breaks the connection off.
+func (s *Session) Ping(ctx context.Context) error {
+	defer context.AfterFunc(ctx, s.hangUp)()
+	ctx, answered := s.prompt(ctx)
+	defer answered()
+	_, err := checked(s.GetInfo(ctx, &hs2.TGetInfoReq{SessionHandle: s.handle, InfoType: hs2.TGetInfoType_CLI_DBMS_NAME}))
+	return err
+}
+
 // An Error is a failure that the server reported.
 type Error struct {
 	SQLState string

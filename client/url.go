@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/skepdb/skep/hiveerr"
 )
@@ -27,6 +28,8 @@ type Config struct {
 	TLS      *tls.Config // nil for none
 	// Settings are named as in SET.
 	Settings map[string]string
+	// Silence, unless 0, is how long a call that a server answers at once may take before the connection is broken off.
+	Silence time.Duration
 }
 
 // ParseURL reads jdbc:hive2://host:port/database;parameters?settings#variables.

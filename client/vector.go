@@ -63,3 +63,12 @@ func withNulls(v *batch.Vector, bits []byte) *batch.Vector {
 	}
 	return v
 }
+
+// FetchBatch is Fetch as a batch of any length.
+func (op *Operation) FetchBatch() (*batch.Batch, error) {
+	columns, err := op.Fetch()
+	if err != nil {
+		return nil, err
+	}
+	return Batch(columns)
+}

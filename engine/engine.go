@@ -3,6 +3,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/plan"
@@ -24,3 +25,6 @@ type Rows interface {
 	// Progress estimates the share of the work done, from 0 to 1. Any goroutine may call it.
 	Progress() float64
 }
+
+// ErrSeveralRows is the failure of a scalar subquery.
+var ErrSeveralRows = errors.New("Scalar subquery expression returns more than one row.") //nolint:staticcheck,revive // Hive's text.

@@ -41,7 +41,6 @@ var inertDefaults = map[string]string{
 	"hive.exec.reducers.max":                        "1009",
 	"hive.exec.scratchdir":                          "/tmp/hive",
 	"hive.exec.stagingdir":                          ".hive-staging",
-	"hive.execution.engine":                         "tez",
 	"hive.execution.mode":                           "container",
 	"hive.fetch.task.conversion":                    "more",
 	"hive.fetch.task.conversion.threshold":          "209715200",
@@ -66,7 +65,6 @@ var inertDefaults = map[string]string{
 }
 
 var inertChoices = map[string][]string{
-	"hive.execution.engine":      {"mr", "tez"},
 	"hive.execution.mode":        {"container", "llap"},
 	"hive.fetch.task.conversion": {"none", "minimal", "more"},
 }

@@ -23,12 +23,14 @@ type dataFlags struct {
 	allowPaths list
 	site       string
 	hiveconf   list
+	spark      sparkFlags
 	defaults   settings.Values // which the flags override
 }
 
 func (f *dataFlags) register(flags *flag.FlagSet) {
 	flags.StringVar(&f.dir, "data", defaultDataDir(), "the `DIR` of the catalog and the warehouse; "+throwaway+" makes one that is deleted on exit")
 	flags.Var(&f.allowPaths, "allow-path", "a `DIR`, beside the warehouse, that statements may read and write; repeatable")
+	f.spark.register(flags)
 	flags.StringVar(&f.site, "config", "", "a hive-site.xml `FILE` of settings")
 	flags.Var(&f.hiveconf, "hiveconf", "a setting, as `KEY=VALUE`; repeatable")
 }
@@ -69,6 +71,10 @@ func (f *dataFlags) open(ctx context.Context) (_ *driver.Runtime, release func()
 	if err != nil {
 		return nil, nil, err
 	}
+	spark, err := f.spark.server()
+	if err != nil {
+		return nil, nil, err
+	}
 	remove := func() error { return nil }
 	switch f.dir {
 	case "":
@@ -79,7 +85,7 @@ func (f *dataFlags) open(ctx context.Context) (_ *driver.Runtime, release func()
 		}
 		remove = func() error { return os.RemoveAll(f.dir) }
 	}
-	runtime, err := driver.Open(ctx, driver.Config{Config: catalog.Config{DataDir: f.dir, AllowPaths: f.allowPaths}, Settings: values})
+	runtime, err := driver.Open(ctx, driver.Config{Config: catalog.Config{DataDir: f.dir, AllowPaths: f.allowPaths}, Settings: values, Spark: spark})
 	if err != nil {
 		return nil, nil, errors.Join(err, remove())
 	}

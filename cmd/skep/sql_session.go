@@ -122,11 +122,9 @@ func (f *sessionFlags) connect(ctx context.Context, url string) (_ shell.Session
 	}
 	maps.Copy(config.Settings, given)
 	if f.passwordFile != "" {
-		content, err := os.ReadFile(f.passwordFile)
-		if err != nil {
+		if f.password, err = passwordIn(f.passwordFile); err != nil {
 			return nil, nil, err
 		}
-		f.password = strings.TrimRight(string(content), "\r\n")
 	}
 	config.User, config.Password = cmp.Or(f.user, config.User, ownName()), cmp.Or(f.password, config.Password)
 	config.Database, f.place = cmp.Or(f.database, config.Database), config.Address

@@ -8,10 +8,12 @@ import (
 	"time"
 
 	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/engine"
 	"github.com/skepdb/skep/engine/analyzer"
 	"github.com/skepdb/skep/engine/ddl"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/hook"
+	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/privilege"
 	"github.com/skepdb/skep/engine/processor"
 	"github.com/skepdb/skep/engine/sink"
@@ -36,6 +38,7 @@ type Options struct {
 func (d *Driver) Compile(ctx context.Context, text string, o Options) (*Execution, error) {
 	now := time.Now()
 	x := &Execution{driver: d, id: newQueryID(now), started: now, log: o.Log, state: d.snapshot(), settings: d.Settings(), text: text}
+	x.engine.x = x
 	for name, value := range o.Overlay {
 		var err error
 		if x.settings, err = processor.Apply(x.settings, name, value); err != nil {
@@ -99,9 +102,13 @@ func (x *Execution) newSession(text string, parameters []syntax.Expr) *task.Sess
 	d := x.driver
 	s := &task.Session{
 		Env:  &function.Env{Settings: x.settings, Zone: x.Zone(), Now: x.started, User: d.user, Database: x.database, Host: x.code},
-		Text: text, Catalog: d.catalog.With(x.settings).In(x.transaction), Engine: watchedEngine{d.runtime.engine, &x.progress},
+		Text: text, Catalog: d.catalog.With(x.settings).In(x.transaction), Engine: &x.engine,
 		Macros: slices.Sorted(maps.Keys(x.macros)), Use: d.use, Log: x.logf, Commit: x.commit,
 		IsOperator: func() bool { return d.runtime.isOperator(d.user) },
+	}
+	s.Place = func(ctx context.Context, statement *task.Statement) (engine.Engine, func(plan.Node) string, error) {
+		p := &placement{x: x}
+		return p, p.name, p.choose(ctx, s, statement)
 	}
 	s.Writer = sink.Compiler{Session: s, DirectoryStorage: func(to *syntax.Directory) (*metastore.Storage, error) { return ddl.DirectoryStorage(s, to) }}
 	x.checker = privilege.NewChecker(s.Catalog)

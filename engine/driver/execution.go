@@ -43,6 +43,7 @@ type Execution struct {
 	transaction *catalog.Transaction
 	held        *lock.Lock
 	ran         bool
+	engine      placement
 	progress    progress
 	modified    atomic.Int64
 	closing     sync.Once

@@ -1,11 +1,8 @@
 package driver
 
 import (
-	"context"
 	"sync"
 
-	"github.com/skepdb/skep/engine"
-	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/task"
 )
 
@@ -13,7 +10,7 @@ import (
 type progress struct {
 	mu          sync.Mutex
 	total, done int
-	latest      engine.Rows
+	latest      func() float64
 	reported    float64
 }
 
@@ -42,7 +39,7 @@ func (p *progress) share() float64 {
 	defer p.mu.Unlock()
 	done := float64(p.done)
 	if p.latest != nil {
-		done += p.latest.Progress()
+		done += p.latest()
 	}
 	if p.total > 0 {
 		p.reported = max(p.reported, min(done/float64(p.total), 1))
@@ -50,18 +47,9 @@ func (p *progress) share() float64 {
 	return p.reported
 }
 
-// A watchedEngine tells a statement's progress of each query that it starts.
-type watchedEngine struct {
-	engine.Engine
-	progress *progress
-}
-
-func (e watchedEngine) Run(ctx context.Context, root plan.Node) (engine.Rows, error) {
-	rows, err := e.Engine.Run(ctx, root)
-	if err == nil {
-		e.progress.mu.Lock()
-		defer e.progress.mu.Unlock()
-		e.progress.latest = rows
-	}
-	return rows, err
+// watch follows the query that has just started.
+func (p *progress) watch(share func() float64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.latest = share
 }

@@ -33,6 +33,9 @@ func (x *Execution) Run(ctx context.Context) (batch.Reader, error) {
 		if err := x.timed("List files", func() error { return scan.Resolve(ctx, x.session, x.statement) }); err != nil {
 			return err
 		}
+		if err := x.engine.choose(ctx, x.session, x.statement); err != nil {
+			return err
+		}
 		if err := x.fire(ctx, hook.Pre); err != nil {
 			return err
 		}
@@ -57,6 +60,9 @@ func (x *Execution) runTask(ctx context.Context, t *task.Task, rows *batch.Reade
 	}
 	stage, start := x.statement.Stage(t), time.Now()
 	x.logf("Starting task [%s:%s] %s", stage, t.Kind, t.Title)
+	if x.engine.onSpark(t.Plan) {
+		x.logf("Running %s on Spark", stage)
+	}
 	var given batch.Reader
 	defer func() {
 		if t.Release != nil {
@@ -86,10 +92,10 @@ func (x *Execution) runTask(ctx context.Context, t *task.Task, rows *batch.Reade
 	return err
 }
 
-// admit waits for one of the engine's slots if the task reads tables. leave, which may be called again, frees it.
+// admit waits for one of the engine's slots if the task reads tables here. leave, which may be called again, frees it.
 // No slot is held while a lock is awaited, or the two queues could wait for each other.
 func (x *Execution) admit(ctx context.Context, t *task.Task) (leave func(), err error) {
-	if t.Plan == nil && t.Kind != task.Query || t.Plan != nil && len(plan.Scans(t.Plan)) == 0 {
+	if t.Plan == nil && t.Kind != task.Query || t.Plan != nil && len(plan.Scans(t.Plan)) == 0 || x.engine.onSpark(t.Plan) {
 		return func() {}, nil
 	}
 	r := x.driver.runtime

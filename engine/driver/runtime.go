@@ -15,8 +15,10 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/client"
 	"github.com/skepdb/skep/engine/duckdb"
 	"github.com/skepdb/skep/engine/hook"
+	"github.com/skepdb/skep/engine/spark"
 	"github.com/skepdb/skep/engine/transaction"
 	"github.com/skepdb/skep/engine/usercode"
 	"github.com/skepdb/skep/settings"
@@ -27,6 +29,8 @@ import (
 type Config struct {
 	catalog.Config
 	Settings settings.Values
+	// Spark, unless nil, is the Spark Thrift Server or Kyuubi on which statements may run.
+	Spark *client.Config
 }
 
 // A Runtime is what all the sessions of a process share.
@@ -34,6 +38,7 @@ type Runtime struct {
 	settings settings.Values
 	catalog  *catalog.Catalog
 	engine   *duckdb.Engine
+	cluster  *spark.Cluster // nil for none
 	hooks    *hook.Hooks
 	code     *usercode.Runtime
 
@@ -82,8 +87,17 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 	return &Runtime{
 		settings: values, catalog: c.With(values), engine: engine, hooks: hooks, code: usercode.New(values, c.ScratchDir()),
 		slots: semaphore.NewWeighted(slots), slotCount: slots, running: map[*Execution]struct{}{},
-		stopCompactor: transaction.StartCompactor(c, values),
+		stopCompactor: transaction.StartCompactor(c, values), cluster: newCluster(config.Spark, values, c, engine),
 	}, nil
+}
+
+func newCluster(server *client.Config, values settings.Values, c *catalog.Catalog, local *duckdb.Engine) *spark.Cluster {
+	if server == nil {
+		return nil
+	}
+	config := spark.Config{Server: *server, Sessions: settings.SparkSessions.Get(values), Local: local, Warehouse: c.Warehouse(), Scratch: c.NewScratch}
+	config.Server.Silence = settings.SparkSilence.Get(values)
+	return spark.NewCluster(config)
 }
 
 // engineSize spells a limit for the engine, to which an empty one means its default.
@@ -97,6 +111,9 @@ func engineSize(bytes int64) string {
 // Close frees the data directory. Close every Driver first.
 func (r *Runtime) Close() error {
 	r.stopCompactor()
+	if r.cluster != nil {
+		r.cluster.Close()
+	}
 	return errors.Join(r.engine.Close(), r.code.Close(), r.catalog.Close())
 }
 

@@ -209,7 +209,7 @@ func translate(err error) error {
 	case !ok:
 		return err
 	case strings.HasPrefix(failure.Message, "More than one row returned by a subquery"):
-		return errors.New("Scalar subquery expression returns more than one row.") //nolint:staticcheck,revive // Hive's text.
+		return engine.ErrSeveralRows
 	case failure.Class == "Out of Memory":
 		return errors.New("the query needs more memory or spill space than the server allows: " + failure.Message)
 	}

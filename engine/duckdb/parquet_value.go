@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/skepdb/skep/batch"
+	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/engine/duckdb/native"
 	"github.com/skepdb/skep/types"
 	"github.com/skepdb/skep/warehouse/parquet"
@@ -59,7 +60,7 @@ func (p *printer) parquetPrimitive(stored string, column parquet.PlainColumn, t 
 		args, argTypes = []string{epochFunctions[column.PerSecond] + "(" + stored + ")"}, []types.T{types.BigInt}
 	case isTime(from):
 		args, argTypes = []string{stored + ".date", "epoch_ns(" + stored + ".time)"}, []types.T{types.Date, types.BigInt}
-	case widens(from, t):
+	case convert.Widens(from, t):
 		return cast(stored, t)
 	case from.IsText() && t.IsText():
 		fitted := fmt.Sprintf("CASE WHEN strlen(%s) > %d THEN left(%[1]s, %[2]d) ELSE %[1]s END", stored, t.Length)
@@ -72,12 +73,3 @@ func (p *printer) parquetPrimitive(stored string, column parquet.PlainColumn, t 
 }
 
 var epochFunctions = map[int64]string{1e3: "epoch_ms", 1e6: "epoch_us", 1e9: "epoch_ns"}
-
-// widens reports whether every value of one type is also one of the other.
-func widens(from, to types.T) bool {
-	return from.Equal(to) ||
-		from.IsInteger() && to.IsInteger() && from.Kind < to.Kind ||
-		from.Kind == types.KindFloat && to.Kind == types.KindDouble ||
-		from.Kind == types.KindDecimal && to.Kind == types.KindDecimal &&
-			from.Scale <= to.Scale && from.Precision-from.Scale <= to.Precision-to.Scale
-}

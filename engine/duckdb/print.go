@@ -44,6 +44,8 @@ func (p *printer) statement(root plan.Node) (string, error) {
 func (p *printer) Expr(e plan.Expr) string      { return p.expr(e).sql }
 func (p *printer) Condition(e plan.Expr) string { return p.expr(e).sql }
 
+func (p *printer) SortKey(e plan.Expr) string { return p.expr(e).sql }
+
 func (p *printer) Materialized(shared *plan.Shared) string { return p.engine.materialized(shared) }
 
 func (p *printer) OwnNode(n plan.Node) *sqlprint.Block {

@@ -18,11 +18,12 @@ type stagesReport struct {
 }
 
 type stage struct {
-	Kind  task.Kind `json:"kind"`
-	Title string    `json:"title"`
-	Plan  *operator `json:"plan,omitempty"`
-	SQL   string    `json:"sql,omitempty"`
-	Run   *operator `json:"run,omitempty"`
+	Kind   task.Kind `json:"kind"`
+	Title  string    `json:"title"`
+	Engine string    `json:"engine,omitempty"`
+	Plan   *operator `json:"plan,omitempty"`
+	SQL    string    `json:"sql,omitempty"`
+	Run    *operator `json:"run,omitempty"`
 }
 
 const dependsOn = "DEPENDENT STAGES"
@@ -41,7 +42,7 @@ func (r stagesReport) lines() []string {
 		s := r.Plans[name]
 		lines = append(lines, "  Stage: "+name, "    "+s.Title)
 		if s.Plan != nil {
-			lines = s.Plan.appendLines(lines, "      ")
+			lines = append(s.Plan.appendLines(lines, "      "), "    Engine: "+s.Engine)
 		}
 		if s.SQL != "" {
 			lines = append(lines, "    Engine SQL:", "      "+s.SQL)
@@ -56,6 +57,10 @@ func (r stagesReport) lines() []string {
 func (e explanation) stages(ctx context.Context) (report, error) {
 	r := stagesReport{Dependencies: map[string]map[string]string{}, Plans: map[string]*stage{}}
 	d := &describer{zone: e.session.Zone, shown: map[*plan.Shared]bool{}}
+	placed, engineName, err := e.session.Place(ctx, e.compiled)
+	if err != nil {
+		return nil, err
+	}
 	for _, t := range e.compiled.Tasks {
 		name := e.compiled.Stage(t)
 		r.order = append(r.order, name)
@@ -65,25 +70,27 @@ func (e explanation) stages(ctx context.Context) (report, error) {
 		}
 		r.Plans[name] = &stage{Kind: t.Kind, Title: t.Title}
 		if t.Plan != nil {
-			if err := e.addPlan(ctx, r.Plans[name], d, t.Plan); err != nil {
+			r.Plans[name].Plan = d.describe(t.Plan)
+			if err := e.addRun(ctx, r.Plans[name], placed, t.Plan); err != nil {
 				return nil, err
 			}
+			r.Plans[name].Engine = engineName(t.Plan)
 		}
 	}
 	return r, nil
 }
 
-func (e explanation) addPlan(ctx context.Context, s *stage, d *describer, root plan.Node) (err error) {
-	s.Plan = d.describe(root)
+// addRun adds what the options ask to see of the engine's work.
+func (e explanation) addRun(ctx context.Context, s *stage, placed engine.Engine, root plan.Node) (err error) {
 	if e.has("extended") {
-		s.SQL, err = e.session.Engine.SQL(root)
+		s.SQL, err = placed.SQL(root)
 		s.SQL = strings.TrimSpace(s.SQL)
 	}
 	if err != nil || !e.has("analyze") {
 		return err
 	}
 	// The rows go nowhere, so explaining a write changes nothing.
-	rows, err := e.session.Engine.Run(engine.WithProfiler(ctx, func(ran *engine.Operator) { s.Run = measured(ran) }), root)
+	rows, err := placed.Run(engine.WithProfiler(ctx, func(ran *engine.Operator) { s.Run = measured(ran) }), root)
 	if err != nil {
 		return err
 	}

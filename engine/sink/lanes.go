@@ -148,9 +148,16 @@ func (l *lanes) add(d *destination, rows *batch.Batch, size int64) error {
 	return nil
 }
 
-func (l *lanes) open(d *destination) error {
-	if most := settings.MaxCreatedFiles.Get(l.write.session.Settings); l.write.files.Add(1) > most {
+func (w *write) countFile() error {
+	if most := settings.MaxCreatedFiles.Get(w.session.Settings); w.files.Add(1) > most {
 		return hiveerr.TooManyFiles.New("the statement would write more than the %d that %s allows", most, settings.MaxCreatedFiles.Name)
+	}
+	return nil
+}
+
+func (l *lanes) open(d *destination) error {
+	if err := l.write.countFile(); err != nil {
+		return err
 	}
 	staged, writer, err := d.partition.target.newFile(l.folder, d)
 	if err == nil {

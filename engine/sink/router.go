@@ -8,6 +8,7 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/convert"
+	"github.com/skepdb/skep/engine"
 	"github.com/skepdb/skep/engine/task"
 	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/metastore"
@@ -32,6 +33,7 @@ type router struct {
 	ctx    context.Context
 	write  *write
 	target *target
+	folder *catalog.Target
 	lanes  *lanes
 	spill  spill
 
@@ -81,7 +83,7 @@ type destination struct {
 func newRouter(ctx context.Context, w *write, t *target, folder *catalog.Target) *router {
 	memory := settings.WriteMemory.Get(w.session.Settings)
 	r := &router{
-		write: w, target: t, spill: spill{folder: w.session.Catalog.ScratchDir()},
+		write: w, target: t, folder: folder, spill: spill{folder: w.session.Catalog.ScratchDir()},
 		partitions: map[string]*partition{}, heldLimit: memory / 4,
 		mayStripe: !t.isDynamic() && !isOrdered(t.input),
 	}
@@ -93,7 +95,7 @@ func (r *router) run() (err error) {
 	defer r.spill.close()
 	defer func() { err = r.lanes.stop(err) }()
 	defer hiveerr.Recover(&err)
-	rows, err := r.write.session.Engine.Run(r.ctx, r.target.input)
+	rows, err := r.write.session.Engine.Run(engine.TakingAll(r.ctx), r.target.input)
 	if err == nil {
 		err = task.Drain(rows, r.take)
 	}
@@ -206,7 +208,7 @@ func (r *router) partitionOf(keys []*batch.Vector, row int) (*partition, error) 
 			return nil, err
 		}
 	}
-	p.encoding, err = r.target.encodingIn(s, r.lanes.folder, p.values)
+	p.encoding, err = r.target.encodingIn(s, r.folder, p.values)
 	return p, err
 }
 

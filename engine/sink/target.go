@@ -3,11 +3,13 @@ package sink
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/engine"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/task"
@@ -187,17 +189,22 @@ func (t *target) fill(ctx context.Context, w *write) error {
 		return err
 	}
 	w.id.CompareAndSwap(0, folder.Delta().Min)
-	r := newRouter(ctx, w, t, folder)
-	if err := r.run(); err != nil {
+	rows, err := t.export(ctx, w, folder)
+	if errors.Is(err, engine.ErrCannotExport) {
+		r := newRouter(ctx, w, t, folder)
+		err = r.run()
+		rows = r.rows
+	}
+	if err != nil {
 		return err
 	}
-	if t.isDynamic() && r.rows == 0 && settings.ErrorOnNoPartition.Get(s.Settings) {
+	if t.isDynamic() && rows == 0 && settings.ErrorOnNoPartition.Get(s.Settings) {
 		return hiveerr.Semantic("This query creates no partitions. To turn off this error, set %s=false.", settings.ErrorOnNoPartition.Name)
 	}
 	if !t.sink.Delete || !t.sink.Update { // An updated row counts once.
-		w.rows.Add(r.rows)
+		w.rows.Add(rows)
 	}
-	s.Log("Wrote %d rows to %s", r.rows, t.name())
+	s.Log("Wrote %d rows to %s", rows, t.name())
 	return nil
 }
 

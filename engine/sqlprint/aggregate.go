@@ -107,7 +107,7 @@ func Over(call *plan.WindowCall, printKey func(plan.Expr) string, printFrame fun
 	}
 	var order []OrderKey
 	for _, key := range call.OrderBy {
-		order = append(order, OrderKey{printKey(key.Expr), Direction(key.Order)})
+		order = append(order, OrderKey{printKey(key.Expr), key.Order})
 	}
 	frame := ""
 	if call.Frame != nil {

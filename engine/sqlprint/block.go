@@ -3,6 +3,8 @@ package sqlprint
 import (
 	"slices"
 	"strings"
+
+	"github.com/skepdb/skep/engine/function"
 )
 
 // A Block is one SELECT under construction. Plan nodes add to it for as long as SQL's order of clauses allows,
@@ -22,7 +24,10 @@ type Block struct {
 type Item struct{ Name, SQL string }
 
 // An OrderKey names an item or a column of the block's source.
-type OrderKey struct{ Name, Direction string }
+type OrderKey struct {
+	Name string
+	function.Order
+}
 
 // Source returns a block that gives the named columns of a FROM item.
 func Source(from string, names []string) *Block {
@@ -125,7 +130,7 @@ func (b *Block) String() string {
 func OrderList(order []OrderKey) string {
 	keys := make([]string, len(order))
 	for i, key := range order {
-		keys[i] = key.Name + key.Direction
+		keys[i] = key.Name + Direction(key.Order)
 	}
 	return strings.Join(keys, ", ")
 }

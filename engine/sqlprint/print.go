@@ -15,6 +15,8 @@ type Dialect interface {
 	Expr(plan.Expr) string
 	// Condition is Expr where NULL and false have the same effect.
 	Condition(plan.Expr) string
+	// SortKey is Expr in a form that the engine sorts as Hive does.
+	SortKey(plan.Expr) string
 	// OwnNode prints a Scan, Values, Aggregate, Window, Unnest or Pipe.
 	OwnNode(plan.Node) *Block
 	// Limit returns what follows LIMIT.
@@ -203,16 +205,19 @@ func (p *Printer) sort(n *plan.Sort) *Block {
 		_, constant := key.Expr.(*plan.Literal)
 		return constant
 	})
-	if slices.ContainsFunc(keys, func(key plan.SortKey) bool { return !IsColumn(key.Expr) }) {
+	order, computed := make([]OrderKey, len(keys)), make([]bool, len(keys))
+	for i, key := range keys {
+		order[i] = OrderKey{p.dialect.SortKey(key.Expr), key.Order}
+		column, ok := key.Expr.(*plan.Column)
+		computed[i] = !ok || order[i].Name != p.Name(column)
+	}
+	if slices.Contains(computed, true) {
 		b = b.Readable()
 	}
-	var order []OrderKey
-	for _, key := range keys {
-		name := p.dialect.Expr(key.Expr)
-		if !IsColumn(key.Expr) {
-			name = p.Compute(b, name)
+	for i := range order {
+		if computed[i] {
+			order[i].Name = p.Compute(b, order[i].Name)
 		}
-		order = append(order, OrderKey{name, Direction(key.Order)})
 	}
 	b.Order = order
 	return b

@@ -22,6 +22,9 @@ type Session struct {
 	Catalog  *catalog.Catalog
 	Analyzer Analyzer
 	Engine   engine.Engine
+	// Place returns the engine for a statement that is only explained, whose scans are pruned, and what names the
+	// engine that would run each of its plans.
+	Place func(context.Context, *Statement) (_ engine.Engine, name func(plan.Node) string, _ error)
 	Writer
 	// Macros are the names of the session's macros, sorted.
 	Macros []string

@@ -136,6 +136,11 @@ const batchBytes = 16 << 20
 
 // batchRows returns how many rows to read at a time, which is fewer if they are large.
 func (t *Tail) batchRows() int64 {
+	return int64(max(1, min(batch.MaxRows, batchBytes*float64(t.Rows)/t.textBytes())))
+}
+
+// textBytes returns the length of all the file's strings, and at least 1.
+func (t *Tail) textBytes() float64 {
 	var ignored error // Without statistics the rows are taken to be small.
 	total := 1.0
 	for _, column := range t.statistics {
@@ -150,5 +155,5 @@ func (t *Tail) batchRows() int64 {
 			}
 		}
 	}
-	return int64(max(1, min(batch.MaxRows, batchBytes*float64(t.Rows)/total)))
+	return total
 }

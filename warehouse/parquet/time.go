@@ -30,7 +30,7 @@ const (
 
 // writerFacts are what a footer says of its writer. The flags are "true", "false" or unsaid.
 type writerFacts struct {
-	java                           bool
+	java, bySpark                  bool
 	zone                           string
 	legacyZones                    string
 	prolepticDates, prolepticInt96 string
@@ -47,6 +47,7 @@ func writerOf(meta *metadata.FileMetaData) writerFacts {
 		zone: keys[zoneKey], legacyZones: keys[legacyZoneKey], prolepticDates: keys[prolepticKey],
 	}
 	spark := keys["org.apache.spark.version"]
+	w.bySpark = spark != ""
 	switch {
 	case w.zone != "" || w.prolepticDates != "":
 		// Hive's INT96 has the old calendar whatever its dates have.

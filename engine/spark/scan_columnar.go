@@ -1,0 +1,68 @@
+package spark
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/spark/lower"
+	"github.com/skepdb/skep/warehouse/format"
+)
+
+// columnarReader reads Parquet or ORC with Spark's own reader.
+func (p *printer) columnarReader(provider string, f format.Describer, n *plan.Scan, layout format.Layout) fileReader {
+	return func(file format.File) (*reading, error) {
+		d, err := f.Describe(file)
+		if err != nil {
+			return nil, err
+		}
+		return p.columnarReading(provider, d, n, layout), nil
+	}
+}
+
+// columnarReading declares all of a file's columns, in the types that the file has. By those that a query leaves
+// out, Spark judges how many of the file's bytes it reads.
+func (p *printer) columnarReading(provider string, d format.Description, n *plan.Scan, layout format.Layout) *reading {
+	r := &reading{provider: provider, options: d.Options}
+	for i, stored := range d.Columns {
+		if stored == nil {
+			continue
+		}
+		name := "STRING"
+		if lower.Obstacle(stored, layout.Columns[i].Type) == "" {
+			name = lower.StoredTypeName(stored)
+		}
+		r.fields = append(r.fields, lower.Name(stored.Name)+" "+name)
+	}
+	if r.fields == nil {
+		r.fields = []string{"`no column of the table` STRING"}
+	}
+	var key strings.Builder
+	fmt.Fprint(&key, r.fields, r.options)
+	for _, column := range n.Output {
+		if column.Source != plan.FromData {
+			continue
+		}
+		stored := d.Columns[column.Index]
+		if obstacle := lower.Obstacle(stored, layout.Columns[column.Index].Type); obstacle != "" {
+			return &reading{obstacle: obstacle}
+		}
+		stored.Visit(func(s *format.Stored) {
+			if s == nil {
+				key.WriteString("-")
+				return
+			}
+			fmt.Fprint(&key, s.Type, s.Spelling, s.Clock.Zone, s.Clock.OldZones, s.Clock.OldCalendar)
+			if s.Spelling == format.AsInt96 { // The faster reader gives it only without its nanoseconds.
+				r.settings = map[string]string{"spark.sql.parquet.enableVectorizedReader": "false"}
+			}
+		})
+	}
+	r.key = key.String()
+	r.print = func(view string) (string, func(plan.ScanColumn) string) {
+		return view, func(column plan.ScanColumn) string {
+			return p.exprs.FromStored("", d.Columns[column.Index], layout.Columns[column.Index].Type)
+		}
+	}
+	return r
+}
