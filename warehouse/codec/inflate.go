@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/bits"
+	"slices"
 	"sync"
 )
 
@@ -13,26 +14,33 @@ import (
 
 const (
 	tableBits   = 11
+	tableSize   = 1 << tableBits
 	longestCode = 15
 	mostSymbols = 288
 )
 
-// An entry is what a code stands for: a value in the high half, flags, a count of extra bits in the second byte, and
-// the code's length in the first. The zero entry is a code longer than the table's, or none.
+// An entry is what the next bits stand for. Its low six bits count them, and the next two count its literals, which
+// fill the other bytes. Without literals it has a count of extra bits in the second byte, flags, and a value in the
+// high half. The zero entry is a code longer than the table's, or none.
 type entry uint32
 
 const (
-	literalFlag entry = 1 << (15 - iota)
-	endFlag
-	invalidFlag
+	oneLiteral  entry = 1 << 6
+	anyLiterals entry = 3 << 6
+	endFlag     entry = 1 << 14
+	invalidFlag entry = 1 << 15
 )
 
-func (e entry) length() uint { return uint(e) & 63 }
-func (e entry) extra() uint  { return uint(e) >> 8 & 15 }
+func (e entry) length() uint   { return uint(e) & 63 }
+func (e entry) literals() uint { return uint(e) >> 6 & 3 }
+func (e entry) extra() uint    { return uint(e) >> 8 & 63 }
+
+// value adds the extra bits, with which the word starts, to a length or a distance.
+func (e entry) value(word uint64) int { return int(e>>16) + int(word&(1<<e.extra()-1)) }
 
 // A huffman decodes a canonical prefix code.
 type huffman struct {
-	table  [1 << tableBits]entry
+	table  [tableSize]entry
 	counts [longestCode + 1]int
 	sorted [mostSymbols]entry
 }
@@ -71,8 +79,26 @@ func (h *huffman) build(lengths []byte, meanings []entry) bool {
 	return true
 }
 
-// search decodes a bit at a time, for the codes that the table lacks.
-func (h *huffman) search(word uint64) entry {
+// joinLiterals has an entry give all the literals, up to three, whose codes its bits hold.
+func (h *huffman) joinLiterals() {
+	for i := uint(tableSize - 1); i < tableSize; i-- { // The entries below i still have one symbol.
+		e := h.table[i]
+		for e&anyLiterals != 0 && e&anyLiterals != anyLiterals {
+			next := h.table[i>>e.length()%tableSize]
+			if next&anyLiterals == 0 || e.length()+next.length() > tableBits {
+				break
+			}
+			e += next&0xFF + next>>8<<(8*e.literals()+8)
+		}
+		h.table[i] = e
+	}
+}
+
+// find decodes a bit at a time the codes that the table lacks.
+func (h *huffman) find(word uint64) entry {
+	if e := h.table[word%tableSize]; e != 0 {
+		return e
+	}
 	rank, skipped := 0, 0
 	for _, count := range h.counts[1:] {
 		if rank, word = rank<<1|int(word&1), word>>1; rank < count {
@@ -85,7 +111,7 @@ func (h *huffman) search(word uint64) entry {
 
 var literalMeanings, distanceMeanings = func() (literals [mostSymbols]entry, distances [32]entry) {
 	for b := range entry(256) {
-		literals[b] = b<<16 | literalFlag
+		literals[b] = b<<8 | oneLiteral
 	}
 	literals[256], literals[285], literals[286], literals[287] = endFlag, 258<<16, invalidFlag, invalidFlag
 	ranges := func(meanings []entry, base, perWidth entry) {
@@ -170,7 +196,13 @@ func (f *inflater) useFixedCodes() bool {
 }
 
 func (f *inflater) useCodes(lengths []byte, literals int) bool {
-	return f.literals.build(lengths[:literals], literalMeanings[:]) && f.distances.build(lengths[literals:], distanceMeanings[:])
+	if !f.literals.build(lengths[:literals], literalMeanings[:]) {
+		return false
+	}
+	if slices.ContainsFunc(lengths[:256], func(length byte) bool { return length > 0 && 2*length <= tableBits }) {
+		f.literals.joinLiterals()
+	}
+	return f.distances.build(lengths[literals:], distanceMeanings[:])
 }
 
 // readCodes reads the lengths of a block's codes, which are themselves written in a code.
@@ -185,8 +217,8 @@ func (f *inflater) readCodes() bool {
 	}
 	lengths := make([]byte, 0, 512)
 	for len(lengths) < literals+distances {
-		e := f.literals.table[peek(f.src, f.bit)%(1<<tableBits)]
-		length, times := byte(e>>16), 1
+		e := f.literals.table[peek(f.src, f.bit)%tableSize]
+		length, times := byte(e>>8), 1
 		switch f.bit += e.length(); {
 		case e == 0, length == 16 && len(lengths) == 0:
 			return false
@@ -206,65 +238,75 @@ func (f *inflater) readCodes() bool {
 
 // decode writes one block from a place in dst on, and returns where it ends.
 func (f *inflater) decode(dst []byte, out int) (int, error) {
-	const tableSize = 1 << tableBits
-	src, bit := f.src, f.bit
 	for {
-		word := peek(src, bit)
-		e := f.literals.table[word%tableSize]
-		if e&literalFlag != 0 && out+4 <= len(dst) { // A word holds four codes of the table's.
-			next := dst[out : out+4 : out+4]
-			next[0], word, bit = byte(e>>16), word>>e.length(), bit+e.length()
-			if e = f.literals.table[word%tableSize]; e&literalFlag == 0 {
-				out++
-				continue
-			}
-			next[1], word, bit = byte(e>>16), word>>e.length(), bit+e.length()
-			if e = f.literals.table[word%tableSize]; e&literalFlag == 0 {
-				out += 2
-				continue
-			}
-			next[2], word, bit = byte(e>>16), word>>e.length(), bit+e.length()
-			if e = f.literals.table[word%tableSize]; e&literalFlag == 0 {
-				out += 3
-				continue
-			}
-			next[3], bit, out = byte(e>>16), bit+e.length(), out+4
+		out = f.decodeCommon(dst, out)
+		word := peek(f.src, f.bit)
+		e := f.literals.find(word)
+		word, f.bit = word>>e.length(), f.bit+e.length()
+		switch {
+		case int(e.literals()) > len(dst)-out:
+			return 0, errOverflow
+		case e&anyLiterals != 0:
+			literals := [...]byte{byte(e >> 8), byte(e >> 16), byte(e >> 24)}
+			out += copy(dst[out:], literals[:e.literals()])
 			continue
+		case e&endFlag != 0:
+			return out, nil
+		case e&invalidFlag != 0:
+			return 0, errDeflate
 		}
-		if e == 0 {
-			e = f.literals.search(word)
-		}
-		word, bit = word>>e.length(), bit+e.length()
-		if e&(literalFlag|endFlag|invalidFlag) != 0 {
-			switch f.bit = bit; {
-			case e&endFlag != 0:
-				return out, nil
-			case e&invalidFlag != 0:
-				return 0, errDeflate
-			case out == len(dst):
-				return 0, errOverflow
-			}
-			dst[out], out = byte(e>>16), out+1
-			continue
-		}
-		length := int(e>>16) + int(word&(1<<e.extra()-1))
-		word, bit = word>>e.extra(), bit+e.extra()
-		if e = f.distances.table[word%tableSize]; e == 0 {
-			e = f.distances.search(word)
-		}
-		from := out - int(e>>16) - int(word>>e.length()&(1<<e.extra()-1))
-		switch bit += e.length() + e.extra(); {
+		end := out + e.value(word)
+		word, f.bit = word>>e.extra(), f.bit+e.extra()
+		e = f.distances.find(word)
+		from := out - e.value(word>>e.length())
+		switch f.bit += e.length() + e.extra(); {
 		case e&invalidFlag != 0 || from < 0:
 			return 0, errDeflate
-		case length <= 16 && out-from >= length && out+16 <= len(dst): // What is copied past the match is overwritten.
-			*(*[16]byte)(dst[out:]) = *(*[16]byte)(dst[from:])
-			out += length
-		case length > len(dst)-out:
+		case end > len(dst):
 			return 0, errOverflow
-		default:
-			for end := out + length; out < end; {
-				out += copy(dst[out:end], dst[from:out])
-			}
+		}
+		for out < end {
+			out += copy(dst[out:end], dst[from:out])
 		}
 	}
+}
+
+// decodeCommon decodes until a symbol needs more than a few moves of words, or either end is near. It calls nothing,
+// so its state stays in registers. What it writes past a symbol is overwritten.
+func (f *inflater) decodeCommon(dst []byte, out int) int {
+	const shortMatch, longestBase = 32, 27 // That base and its extra bits make at most 30.
+	word, bit := peek(f.src, f.bit), f.bit
+	for out+shortMatch <= len(dst) && bit>>3+8 <= uint(len(f.src)) {
+		// The last word has the bits of one more look-up, which therefore need not wait for the next word.
+		e := f.literals.table[word%tableSize]
+		word = binary.LittleEndian.Uint64(f.src[bit>>3:bit>>3+8]) >> (bit & 7) >> e.length()
+		if e&anyLiterals != 0 {
+			binary.LittleEndian.PutUint32(dst[out:out+4], bits.RotateLeft32(uint32(e), -8))
+			out, bit = out+int(e.literals()), bit+e.length()
+			continue
+		}
+		if e>>16-1 >= longestBase {
+			break
+		}
+		length := e.value(word)
+		word >>= e.extra()
+		d := f.distances.table[word%tableSize]
+		word >>= d.length()
+		from := out - d.value(word)
+		if from == out || from < 0 { // Only the entry of a valid distance has a value.
+			break
+		}
+		word, bit = word>>d.extra(), bit+e.length()+e.extra()+d.length()+d.extra()
+		to, earlier := (*[shortMatch]byte)(dst[out:out+shortMatch]), (*[shortMatch]byte)(dst[from:from+shortMatch])
+		if out-from < length {
+			for i := range to[:length] {
+				to[i] = earlier[i]
+			}
+		} else if *(*[16]byte)(to[:]) = *(*[16]byte)(earlier[:]); length > 16 {
+			*(*[16]byte)(to[16:]) = *(*[16]byte)(earlier[16:])
+		}
+		out += length
+	}
+	f.bit = bit
+	return out
 }
