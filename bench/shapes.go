@@ -2,51 +2,66 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 func init() {
-	register(
-		shapeSuite("small-files", "1,000 files of 2,048 rows", smallFiles, []string{parquet}, func(*peer) []string {
-			return []string{
-				"SELECT kind, count(*), sum(amount) FROM crumbs GROUP BY kind ORDER BY kind",
-				"SELECT id, kind, note FROM crumbs WHERE id = 123456",
-			}
-		}),
-		shapeSuite("wide", "1,000 columns", wideTable, []string{parquet, orc}, func(*peer) []string {
-			return []string{
-				"SELECT sum(c1), max(c500), sum(c999) FROM wide WHERE c2 > 100",
-				"SELECT * FROM wide WHERE c0 BETWEEN 1000 AND 1099 ORDER BY c0",
-				"SELECT " + numbered(wideColumns, "max(c%d)", ", ") + " FROM wide",
-			}
-		}),
-		shapeSuite("nested", "Arrays, maps and structs", nestedTable, []string{parquet, orc}, func(p *peer) []string {
-			return []string{
-				"SELECT buyer.city, count(*) FROM baskets GROUP BY buyer.city ORDER BY 1",
-				"SELECT labels['channel'], count(*) FROM baskets GROUP BY labels['channel'] ORDER BY 1",
-				p.dialect("SELECT item.sku, sum(item.qty) FROM baskets LATERAL VIEW explode(items) t AS item GROUP BY item.sku ORDER BY 1",
-					trino, "SELECT sku, sum(qty) FROM baskets CROSS JOIN UNNEST(items) t(sku, qty) GROUP BY sku ORDER BY 1",
-					duckDB, "SELECT item.sku, sum(item.qty) FROM (SELECT unnest(items) AS item FROM baskets) GROUP BY item.sku ORDER BY 1"),
-			}
-		}),
-	)
+	registerShape("small-files", "Files of 2,048 rows", smallFiles, []string{parquet}, func(*peer) []string {
+		return []string{
+			"SELECT kind, count(*), sum(amount) FROM crumbs GROUP BY kind ORDER BY kind",
+			"SELECT id, kind, note FROM crumbs WHERE id = 123456",
+		}
+	})
+	registerShape("wide", "1,000 columns", wideTable, []string{parquet, orc}, func(*peer) []string {
+		return []string{
+			"SELECT sum(c1), max(c500), sum(c999) FROM wide WHERE c2 > 100",
+			"SELECT * FROM wide WHERE c0 BETWEEN 1000 AND 1099 ORDER BY c0",
+			"SELECT " + numbered(wideColumns, "max(c%d)", ", ") + " FROM wide",
+		}
+	})
+	registerShape("nested", "Arrays, maps and structs", nestedTable, []string{parquet, orc}, func(p *peer) []string {
+		return []string{
+			"SELECT buyer.city, count(*) FROM baskets GROUP BY buyer.city ORDER BY 1",
+			"SELECT labels['channel'], count(*) FROM baskets GROUP BY labels['channel'] ORDER BY 1",
+			p.dialect("SELECT item.sku, sum(item.qty) FROM baskets LATERAL VIEW explode(items) t AS item GROUP BY item.sku ORDER BY 1",
+				trino, "SELECT sku, sum(qty) FROM baskets CROSS JOIN UNNEST(items) t(sku, qty) GROUP BY sku ORDER BY 1",
+				duckDB, "SELECT item.sku, sum(item.qty) FROM (SELECT unnest(items) AS item FROM baskets) GROUP BY item.sku ORDER BY 1"),
+		}
+	})
+	registerShape("lookups", "Whole rows by a key in no order", tpcH.dataset, []string{parquet, orc, textFile}, func(*peer) []string {
+		return []string{
+			"SELECT * FROM lineitem WHERE l_partkey = 4711 ORDER BY l_orderkey, l_linenumber",
+			"SELECT * FROM orders WHERE o_custkey IN (29, 1204, 9001) ORDER BY o_orderkey",
+			"SELECT * FROM customer WHERE c_phone = '25-989-741-2988'",
+		}
+	})
 }
 
-func shapeSuite(name, title string, d dataset, formats []string, queries func(*peer) []string) suite {
-	return suite{name: name, doc: "queries over " + strings.ToLower(title), peers: everyPeer, run: func(p *peer) error {
-		for _, format := range formats {
-			if p.name == duckDB && format == orc {
-				continue
+// registerShape adds a suite of queries over a dataset, and one over ten times as much.
+func registerShape(name, title string, d dataset, formats []string, queries func(*peer) []string) {
+	over := func(d dataset) func(*peer) error {
+		return func(p *peer) error {
+			for _, format := range formats {
+				if !slices.Contains(readersOf(format), p.name) {
+					continue
+				}
+				if err := p.use(d, format); err != nil {
+					return err
+				}
+				row := fmt.Sprintf("%s at scale %g, %s", title, p.scaleOf(d), formatTitles[format])
+				for i, sql := range queries(p) {
+					p.total(row, statement{name: fmt.Sprint("q", i+1), sql: sql})
+				}
 			}
-			if err := p.use(d, format); err != nil {
-				return err
-			}
-			for i, sql := range queries(p) {
-				p.total(title+", "+formatTitles[format], statement{name: fmt.Sprint("q", i+1), sql: sql})
-			}
+			return nil
 		}
-		return nil
-	}}
+	}
+	doc := "queries over " + strings.ToLower(title)
+	register(
+		suite{name: name, doc: doc, peers: everyPeer, run: over(d)},
+		suite{name: name + "10", doc: doc + ", at 10 times the scale", peers: everyPeer, run: over(d.times(10))},
+	)
 }
 
 // numbered joins n copies of a text, in each of which %[1]d is its number.

@@ -8,6 +8,12 @@ import (
 	"github.com/skepdb/skep/convert"
 )
 
+// IsQuick reports whether Matches costs little, and judges as the engine does. That leaves out floating-point numbers.
+func (p Predicate) IsQuick() bool {
+	const mostValues = 8
+	return p.Values != nil && p.Values.Type.IsPrimitive() && !p.Values.Type.IsFloating() && p.Values.Len <= mostValues
+}
+
 // Matches appends the rows of v that meet the predicate.
 func (p Predicate) Matches(rows []int, v *batch.Vector) []int {
 	var order func(row, value int) int
@@ -26,6 +32,15 @@ func (p Predicate) Matches(rows []int, v *batch.Vector) []int {
 		want := p.Values.Strings[0]
 		for row, s := range v.Strings {
 			if rows[kept] = row; len(s) == len(want) && s[0] == want[0] && s == want {
+				kept++
+			}
+		}
+		return rows[:kept]
+	}
+	if p.Op != IsNull && p.Op != IsNotNull && batch.StorageOf(v.Type.Kind) == batch.InInts && p.Values.Len == 1 {
+		accepted, constant := acceptedOrders[p.Op], p.Values.Ints[0]
+		for row, n := range v.Ints {
+			if rows[kept] = row; accepted[cmp.Compare(n, constant)+1] && !v.IsNull(row) {
 				kept++
 			}
 		}
@@ -56,5 +71,5 @@ func (p Predicate) holds(null bool, row int, order func(row, value int) int) boo
 
 // acceptedOrders says whether a comparison holds for a value below, at and above its constant.
 var acceptedOrders = [...][3]bool{
-	Less: {true, false, false}, LessOrEqual: {true, true, false}, Greater: {false, false, true}, GreaterOrEqual: {false, true, true},
+	In: {false, true, false}, Less: {true, false, false}, LessOrEqual: {true, true, false}, Greater: {false, false, true}, GreaterOrEqual: {false, true, true},
 }

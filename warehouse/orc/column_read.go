@@ -37,56 +37,6 @@ func (r *stripeReader) newColumn(b *binding) columnReader {
 	}
 }
 
-// readNulls sets the NULLs of out, and returns how many rows are left.
-func readNulls(out *batch.Vector, present *bitReader, absent []bool) int {
-	nulls := resize(out.Nulls, out.Len)
-	if present == nil {
-		copy(nulls, absent)
-	} else {
-		present.read(nulls[:out.Len-countTrue(absent)])
-		spread(nulls, absent, out.Len-countTrue(absent))
-		for row, isPresent := range nulls {
-			nulls[row] = !isPresent
-		}
-	}
-	count := out.Len - countTrue(nulls)
-	if out.Nulls = nulls; count == out.Len {
-		out.Nulls = nulls[:0]
-	}
-	return count
-}
-
-func countTrue(flags []bool) (n int) {
-	for _, flag := range flags {
-		if flag {
-			n++
-		}
-	}
-	return n
-}
-
-// spread moves the first count values to the rows that are not NULL, and clears the others.
-func spread[E any](values []E, nulls []bool, count int) {
-	var zero E
-	for row := len(values) - 1; row >= count; row-- {
-		if nulls[row] {
-			values[row] = zero
-		} else {
-			count--
-			values[row] = values[count]
-		}
-	}
-}
-
-// dense makes a valueReader of a function that knows nothing of NULLs.
-func dense[E any](storage func(*batch.Vector) []E, read func([]E)) valueReader {
-	return func(out *batch.Vector, count int) {
-		values := storage(out)
-		read(values[:count])
-		spread(values, out.Nulls, count)
-	}
-}
-
 func boolsOf(v *batch.Vector) []bool       { return v.Bools }
 func intsOf(v *batch.Vector) []int64       { return v.Ints }
 func floatsOf(v *batch.Vector) []float64   { return v.Floats }
@@ -116,7 +66,7 @@ func (r *stripeReader) newValues(b *binding) valueReader {
 	case types.KindUnion:
 		return r.unions(b)
 	default:
-		return dense(stringsOf, r.strings(column, b.want))
+		return blankingNulls(dense(stringsOf, r.strings(column, b.want)))
 	}
 }
 
@@ -182,6 +132,7 @@ func (r *stripeReader) collections(b *binding) valueReader {
 			total += int(min(uint64(length), maxEntries+1))
 		}
 		spread(out.Spans, out.Nulls, count)
+		blank(out.Spans, out.Nulls)
 		if total > maxEntries || !couldHold(childStreams, total) {
 			r.fail(malformed("a batch of arrays or maps has more entries than the file holds, or than %d", maxEntries))
 		}

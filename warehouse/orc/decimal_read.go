@@ -30,39 +30,45 @@ func (r *stripeReader) newDecimals(column *node, want types.T) *decimalReader {
 }
 
 func (r *decimalReader) read(out *batch.Vector, count int) {
-	r.readUnscaled(out.Decimals[:count])
-	r.scales = resize(r.scales, out.Len)
-	r.scaleReader.read(r.scales[:count])
+	values, t := out.Decimals[:count], out.Type
+	r.readUnscaled(values)
+	r.scales = resize(r.scales, count)
+	r.scaleReader.read(r.scales)
+	done := 0
+	if !r.narrows {
+		done = restoreZeros(values, r.scales, int64(t.Scale))
+	}
 	spread(out.Decimals, out.Nulls, count)
-	spread(r.scales, out.Nulls, count)
-	t := out.Type
-	if !r.narrows && allEqual(r.scales, int64(t.Scale)) {
-		return
-	}
-	var factors [19]int64 // Hive drops a value's trailing zeros, so most values that need work need a few put back.
-	for i := range factors {
-		factors[i] = int64(convert.Pow10(i).Lo)
-	}
-	for row, d := range out.Decimals {
-		places := int64(t.Scale) - r.scales[row]
-		if small := int64(int32(d.Lo)); d == convert.Int128(small) && uint64(places) <= 9 && !r.narrows {
-			out.Decimals[row] = convert.Int128(small * factors[places])
+	for row, rest := out.Len-1, r.scales[done:]; len(rest) > 0; row-- {
+		if out.IsNull(row) {
 			continue
 		}
 		const wildScale = 1000
-		rescaled, fits := convert.Rescale(d, int(max(min(r.scales[row], wildScale), -wildScale)), t.Precision, t.Scale)
-		if out.Decimals[row] = rescaled; !fits {
+		rescaled, fits := convert.Rescale(out.Decimals[row], int(max(min(rest[len(rest)-1], wildScale), -wildScale)), t.Precision, t.Scale)
+		if out.Decimals[row], rest = rescaled, rest[:len(rest)-1]; !fits {
 			out.SetNull(row)
 		}
 	}
 }
 
-func allEqual(values []int64, want int64) bool {
+var smallPowersOfTen = [8]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+
+// restoreZeros puts back the trailing zeros that Hive drops, until a value needs more work. It returns how many it did.
+func restoreZeros(values []batch.Int128, scales []int64, scale int64) int {
+	const limit = 1 << 39 // leaves room for any of the powers
 	var differences int64
-	for _, value := range values {
-		differences |= value ^ want
+	for _, own := range scales {
+		differences |= own ^ scale
 	}
-	return differences == 0
+	for i := 0; differences != 0 && i < len(values); i++ {
+		d, places := &values[i], uint64(scale-scales[i])
+		if d.Hi == int64(d.Lo)>>63 && d.Lo+limit < 2*limit && places < uint64(len(smallPowersOfTen)) {
+			d.Lo *= uint64(smallPowersOfTen[places])
+		} else if places != 0 {
+			return i
+		}
+	}
+	return len(values)
 }
 
 func (r *decimalReader) readUnscaled(dst []batch.Int128) {
@@ -76,44 +82,61 @@ func (r *decimalReader) readUnscaled(dst []batch.Int128) {
 	}
 }
 
+// A varintWindow is a block of bytes in which values are found at once, and a word of those that follow.
+type varintWindow [varintBlock + 8]byte
+
+const (
+	varintBlock = 64
+	highBits    = 0x8080808080808080
+)
+
 // readShortVarints reads values until one is longer than a word or data is nearly used up.
 // It returns how many values and bytes it read.
 func readShortVarints(dst []batch.Int128, data []byte) (n, size int) {
-	const block, highBits = 64, 0x8080808080808080
-	for n < len(dst) && size+block+8 <= len(data) {
-		window := (*[block + 8]byte)(data[size:])
-		var ends uint64 // a bit for each value's last byte, found first so that no value waits for the one before
-		for at := 0; at < block; at += 8 {
-			ends |= ^binary.LittleEndian.Uint64(window[at:]) & highBits * 0x0002040810204081 >> 56 << at
-		}
-		if ends == math.MaxUint64 && n+block <= len(dst) {
-			for i, b := range window[:block] {
-				dst[n+i] = convert.Int128(unzigzag(uint64(b)))
-			}
-			n, size = n+block, size+block
-			continue
-		}
-		start := 0
-		for ; ends != 0 && n < len(dst); ends &= ends - 1 {
-			last := bits.TrailingZeros64(ends)
-			if last-start >= 8 {
-				break
-			}
-			word := binary.LittleEndian.Uint64(window[start&(block-1):]) & varintMasks[(last-start)&7]
-			word = word&0x007F007F007F007F | word&0x7F007F007F007F00>>1
-			word = word&0x00003FFF00003FFF | word&0x3FFF00003FFF0000>>2
-			dst[n] = convert.Int128(unzigzag(word&0x0FFFFFFF | word>>32<<28))
-			n, start = n+1, last+1
-		}
-		if size += start; start == 0 {
+	for n < len(dst) && size+len(varintWindow{}) <= len(data) {
+		window := (*varintWindow)(data[size:])
+		ends := window.ends()
+		if ends == 0 {
 			break
 		}
+		values := dst[n:min(n+bits.OnesCount64(ends), len(dst))]
+		n, size = n+len(values), size+window.read(values, ends)
 	}
 	return n, size
 }
 
-// varintMasks keeps the first one to eight bytes of a word.
-var varintMasks = [8]uint64{1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
+// ends has a bit for the last byte of each value before the first long one. With it no value waits for the one before.
+func (w *varintWindow) ends() uint64 {
+	var continued uint64
+	for at := varintBlock - 8; at >= 0; at -= 8 {
+		continued = continued<<8 | binary.LittleEndian.Uint64(w[at:at+8])&highBits*0x0002040810204081>>56
+	}
+	long := continued & (continued >> 1)
+	long &= long >> 2
+	long &= long >> 4
+	return ^continued & (long&-long - 1)
+}
+
+// read returns how many bytes the values take.
+func (w *varintWindow) read(values []batch.Int128, ends uint64) (size int) {
+	if ends == math.MaxUint64 {
+		for i, b := range w[:len(values)] {
+			values[i] = convert.Int128(unzigzag(uint64(b)))
+		}
+		return len(values)
+	}
+	for i := range values {
+		size &= varintBlock - 1
+		word := binary.LittleEndian.Uint64(w[size : size+8])
+		stops := ^word & highBits
+		word &= (stops ^ (stops - 1)) &^ highBits
+		word -= word & 0x7F007F007F007F00 >> 1
+		word -= word & 0x3FFF00003FFF0000 >> 2 * 3
+		values[i] = convert.Int128(unzigzag(uint64(uint32(word)) | word>>32<<28))
+		size, ends = bits.TrailingZeros64(ends|1<<63)+1, ends&(ends-1)
+	}
+	return size
+}
 
 func (r *decimalReader) readLong() batch.Int128 {
 	var low, high uint64

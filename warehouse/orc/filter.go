@@ -50,17 +50,25 @@ func (r *stripeReader) matchingRanges(rows rowRange) []rowRange {
 	if tests == nil {
 		return []rowRange{rows}
 	}
-	var ranges []rowRange
-	for from := rows.from; from < rows.to; from += r.stride {
-		if slices.ContainsFunc(tests, func(test func(int64) bool) bool { return !test(from / r.stride) }) {
-			continue
+	return groupsThat([]rowRange{rows}, r.stride, func(group rowRange) bool {
+		return !slices.ContainsFunc(tests, func(test func(int64) bool) bool { return !test(group.from / r.stride) })
+	})
+}
+
+// groupsThat returns the row groups that pass a test, with neighbours joined.
+func groupsThat(ranges []rowRange, stride int64, pass func(group rowRange) bool) (kept []rowRange) {
+	for _, rows := range ranges {
+		for from := rows.from; from < rows.to; from += stride {
+			switch group := (rowRange{from, min(from+stride, rows.to)}); {
+			case !pass(group):
+			case len(kept) > 0 && kept[len(kept)-1].to == from:
+				kept[len(kept)-1].to = group.to
+			default:
+				kept = append(kept, group)
+			}
 		}
-		if len(ranges) == 0 || ranges[len(ranges)-1].to != from {
-			ranges = append(ranges, rowRange{from: from})
-		}
-		ranges[len(ranges)-1].to = min(from+r.stride, rows.to)
 	}
-	return ranges
+	return kept
 }
 
 func (s *scan) mayHold(c condition, statistics message) bool {

@@ -2,6 +2,7 @@ package orc
 
 import (
 	"encoding/binary"
+	"math/bits"
 )
 
 const (
@@ -95,19 +96,33 @@ type bitReader struct {
 	left    int // bits of current
 }
 
-func (r *bitReader) read(dst []bool) {
-	for ; r.left > 0 && len(dst) > 0; dst = dst[1:] {
-		r.left--
-		dst[0] = r.current>>r.left&1 == 1
+var bitsOfByte = func() (table [256][8]bool) {
+	for b := range table {
+		for i := range table[b] {
+			table[b][i] = b<<i&0x80 != 0
+		}
 	}
+	return table
+}()
+
+func (r *bitReader) read(dst []bool) { r.readFlipped(dst, 0) }
+
+// readFlipped gives the bits that differ from those of flip, and counts them.
+func (r *bitReader) readFlipped(dst []bool, flip byte) (count int) {
+	n := copy(dst, bitsOfByte[r.current^flip][8-r.left:])
+	count, dst, r.left = countTrue(dst[:n]), dst[n:], r.left-n
 	r.packed = resize(r.packed, (len(dst)+7)/8)
 	r.bytes.read(r.packed)
-	for i := range dst {
-		dst[i] = r.packed[i>>3]<<(i&7)&0x80 != 0
+	whole := len(dst) / 8
+	for i, b := range r.packed[:whole] {
+		*(*[8]bool)(dst[8*i:]) = bitsOfByte[b^flip]
+		count += bits.OnesCount8(b ^ flip)
 	}
-	if len(dst)%8 != 0 {
-		r.current, r.left = r.packed[len(r.packed)-1], 8-len(dst)%8
+	if dst = dst[8*whole:]; len(dst) > 0 {
+		r.current = r.packed[whole]
+		r.left = 8 - copy(dst, bitsOfByte[r.current^flip][:])
 	}
+	return count + countTrue(dst)
 }
 
 func (r *bitReader) seek(p *positions) {
@@ -248,16 +263,27 @@ func (s *stream) unpack(dst []int64, width int) {
 	}
 	data = data[:len(data)+slack]
 	w, shift, bit := uint(width)&63, uint(64-width)&63, uint(0)
-	if width <= 14 { // One load holds four values at any bit offset.
-		for ; len(dst) >= 4; dst, bit = dst[4:], bit+4*w {
-			word := binary.BigEndian.Uint64(data[bit>>3:]) << (bit & 7)
-			dst[0], dst[1] = int64(word>>shift), int64(word<<w>>shift)
-			word <<= 2 * w & 63
-			dst[2], dst[3] = int64(word>>shift), int64(word<<w>>shift)
-		}
+	mask := uint64(1)<<w - 1
+	load := func() uint64 { return binary.BigEndian.Uint64(data[bit>>3:bit>>3+8]) << (bit & 7) }
+	var word uint64
+	next := func() int64 {
+		word = bits.RotateLeft64(word, int(w))
+		return int64(word & mask)
+	}
+	for ; width <= 8 && len(dst) >= 8; dst, bit = dst[8:], bit+8*w {
+		word = load()
+		dst[0], dst[1], dst[2], dst[3], dst[4], dst[5], dst[6], dst[7] = next(), next(), next(), next(), next(), next(), next(), next()
+	}
+	for ; width <= 16 && len(dst) >= 4; dst, bit = dst[4:], bit+4*w {
+		word = load()
+		dst[0], dst[1], dst[2], dst[3] = next(), next(), next(), next()
+	}
+	for ; width <= 32 && len(dst) >= 2; dst, bit = dst[2:], bit+2*w {
+		word = load()
+		dst[0], dst[1] = next(), next()
 	}
 	for i := range dst { // Every width above 32 is whole bytes, so a value never spans two words.
-		dst[i] = int64(binary.BigEndian.Uint64(data[bit>>3:]) << (bit & 7) >> shift)
+		dst[i] = int64(load() >> shift)
 		bit += uint(width)
 	}
 }

@@ -21,6 +21,7 @@ type scan struct {
 	bindings   []*binding // for each column of the request
 	row        *node      // in a file of events, the struct that holds the table's columns
 	conditions []condition
+	sieve      *sieve
 	hybrid     bool // whether days before 1582 are Julian
 	batchRows  int64
 }
@@ -68,7 +69,7 @@ func (f *Format) newScan(tail *Tail, request format.Request) (*scan, error) {
 	// Only Java's writers ever used the old calendar, and they did before the footer could say so.
 	s.hybrid = tail.calendar == hybridCalendar ||
 		tail.calendar != prolepticCalendar && tail.byJava && !settings.ORCProlepticDefault.Get(values)
-	s.batchRows = tail.batchRows()
+	s.batchRows, s.sieve = tail.batchRows(), f.newSieve(tail, request)
 	return s, nil
 }
 

@@ -41,7 +41,7 @@ type location struct{ offset, size int64 }
 
 type encoding struct{ kind, dictionarySize int64 }
 
-func (s *scan) open(file io.ReaderAt, info stripeInfo, rows rowRange) (batch.Reader, error) {
+func (s *scan) open(file io.ReaderAt, info stripeInfo, rows rowRange) (*stripeReader, error) {
 	r := &stripeReader{
 		scan: s, file: file, info: info, batch: s.layout.NewNarrowBatch(s.request), ranges: []rowRange{rows},
 		locations: map[streamID]location{}, seekers: map[int][]seeker{}, indexes: map[int][]message{},
@@ -51,6 +51,9 @@ func (s *scan) open(file io.ReaderAt, info stripeInfo, rows rowRange) (batch.Rea
 	}
 	if r.readFooter(); r.fault == nil {
 		r.ranges = r.matchingRanges(rows)
+	}
+	if r.fault == nil {
+		r.ranges, r.fault = s.sieve.sift(file, info, r.ranges)
 	}
 	for i := 0; i < len(s.bindings) && r.fault == nil && len(r.ranges) > 0; i++ {
 		r.readers = append(r.readers, r.newColumn(s.bindings[i]))

@@ -16,11 +16,10 @@ type cellFilter struct {
 }
 
 func (d *Delimited) newFilters(columns []int, predicates []format.Predicate) (filters []cellFilter) {
-	const mostValues = 8
 	for _, p := range predicates {
 		position, t := slices.Index(columns, p.Column), d.layout.Columns[p.Column].Type
 		switch {
-		case position < 0 || len(columns) == 1 || !t.IsPrimitive() || t.IsFloating() || p.Op == format.In && p.Values.Len > mostValues:
+		case position < 0 || len(columns) == 1 || !p.IsQuick():
 		case t.Kind == types.KindString: // These need no parsing, so they go first.
 			filters = slices.Insert(filters, 0, cellFilter{Predicate: p, position: position})
 		default:

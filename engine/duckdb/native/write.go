@@ -1,6 +1,7 @@
 package native
 
 import (
+	"slices"
 	"unsafe"
 
 	duck "github.com/duckdb/duckdb-go-bindings"
@@ -50,19 +51,19 @@ func (w *vectorWriter) write(to duck.Vector, v *batch.Vector, n int) {
 }
 
 func writeNulls(to duck.Vector, v *batch.Vector, n int) {
-	if len(v.Nulls) == 0 {
+	if len(v.Nulls) == 0 || !slices.Contains(v.Nulls[:n], true) {
 		return
 	}
-	var valid []uint64
-	for row, null := range v.Nulls[:n] {
-		if !null {
-			continue
+	duck.VectorEnsureValidityWritable(to)
+	valid := unsafe.Slice((*byte)(duck.VectorGetValidity(to)), (n+7)/8)
+	for i := range n / 8 {
+		const gatherLowBits = 0x0102040810204080 // moves the low bit of each byte into the top byte
+		valid[i] &^= byte(*(*uint64)(unsafe.Pointer(&v.Nulls[8*i])) * gatherLowBits >> 56)
+	}
+	for row := n &^ 7; row < n; row++ {
+		if v.Nulls[row] {
+			valid[row>>3] &^= 1 << (row & 7)
 		}
-		if valid == nil {
-			duck.VectorEnsureValidityWritable(to)
-			valid = validity(to, n)
-		}
-		valid[row>>6] &^= 1 << (row & 63)
 	}
 }
 
