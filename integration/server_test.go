@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/skepdb/skep/engine/spark/sparktest"
 )
 
 // binary is the path of the skep under test: $SKEP, or else one that is built for the run.
@@ -31,6 +33,7 @@ func TestMain(m *testing.M) {
 			panic(fmt.Sprintf("%v\n%s", err, out))
 		}
 	}
+	defer sparktest.Stop()
 	m.Run()
 }
 

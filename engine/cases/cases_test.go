@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"flag"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/client"
 	"github.com/skepdb/skep/engine/driver"
 	"github.com/skepdb/skep/settings"
 )
@@ -48,48 +50,71 @@ var oneCase = regexp.MustCompile(`(?s)(.*?);\n----\n((?:[^\n]+\n)*)\n?`)
 
 // replay runs a file's statements in one session of a new warehouse.
 func replay(t *testing.T, file string) {
-	content, err := os.ReadFile(file)
-	must(t, err)
+	scratch := scratchFor(t, file)
+	session := open(t, scratch)
+	var total, passed int
+	eachCase(t, file, scratch, func(place, statement string, want []string, ask asker) {
+		total++
+		if got := ask(session); same(statement, want, got) {
+			passed++
+		} else {
+			t.Errorf("%s\n%s\n%s", place, statement, difference(want, got))
+		}
+	})
+	if passed < total {
+		t.Errorf("%d of %d statements answer as Hive does", passed, total)
+	}
+}
+
+// scratchFor returns the folder that @DIR@ stands for in a file's cases.
+func scratchFor(t *testing.T, file string) string {
 	scratch, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	if err := os.CopyFS(scratch, os.DirFS(filepath.Join(filepath.Dir(file), "files"))); !errors.Is(err, fs.ErrNotExist) {
 		must(t, err)
 	}
-	session := open(t, scratch)
+	return scratch
+}
 
+// An asker runs a case's statement, and returns the answer as the file would have it.
+type asker func(*driver.Driver) []string
+
+func eachCase(t *testing.T, file, scratch string, check func(place, statement string, want []string, ask asker)) {
+	content, err := os.ReadFile(file)
+	must(t, err)
 	text := string(content)
-	cases, passed := oneCase.FindAllStringSubmatchIndex(text, -1), 0
+	cases := oneCase.FindAllStringSubmatchIndex(text, -1)
+	if len(cases) == 0 {
+		t.Error("the file has no cases")
+	}
 	for _, at := range cases {
 		statement := strings.TrimSpace(text[at[2]:at[3]])
 		if strings.Contains(statement, "'python3 ") && !hasPython() {
 			t.Log("Left out, as there is no python3:", statement)
-			passed++
 			continue
 		}
 		want := strings.FieldsFunc(text[at[4]:at[5]], func(r rune) bool { return r == '\n' })
-		got := answer(t.Context(), session, strings.ReplaceAll(statement, "@DIR@", scratch))
-		for i := range got {
-			got[i] = strings.ReplaceAll(got[i], scratch, "@DIR@")
-		}
-		if same(statement, want, got) {
-			passed++
-			continue
-		}
-		t.Errorf("%s:%d\n%s\n%s", filepath.Base(file), 1+strings.Count(text[:at[3]], "\n"), statement, difference(want, got))
-	}
-	if passed < len(cases) || passed == 0 {
-		t.Errorf("%d of %d statements answer as Hive does", passed, len(cases))
+		place := fmt.Sprintf("%s:%d", filepath.Base(file), 1+strings.Count(text[:at[3]], "\n"))
+		check(place, statement, want, func(session *driver.Driver) []string {
+			got := answer(t.Context(), session, strings.ReplaceAll(statement, "@DIR@", scratch))
+			for i := range got {
+				got[i] = strings.ReplaceAll(got[i], scratch, "@DIR@")
+			}
+			return got
+		})
 	}
 }
 
-func open(t *testing.T, allowed string) *driver.Driver {
+func open(t *testing.T, allowed string) *driver.Driver { return openWith(t, allowed, nil) }
+
+func openWith(t *testing.T, allowed string, spark *client.Config) *driver.Driver {
 	values, err := settings.Values{}.With(settings.AllowUserCode.Name, "true")
 	must(t, err)
 	config := catalog.Config{DataDir: t.TempDir(), AllowPaths: []string{allowed}}
 	if *remoteWarehouse != "" {
 		config.WarehouseDir = *remoteWarehouse + "/" + rand.Text()
 	}
-	runtime, err := driver.Open(t.Context(), driver.Config{Config: config, Settings: values})
+	runtime, err := driver.Open(t.Context(), driver.Config{Config: config, Settings: values, Spark: spark})
 	must(t, err)
 	session := runtime.NewDriver("hive")
 	t.Cleanup(func() { must(t, errors.Join(session.Close(), runtime.Close())) })
