@@ -115,6 +115,7 @@ func (ch *change) planRemote() (*remoteIntent, error) {
 	}
 	var copies []objectCopy
 	gone, removed := map[string]bool{}, map[string]bool{}
+	var implied []string
 	for i, s := range steps {
 		if s.From != "" && !warehouse.IsStaged(s.From) {
 			removed[s.From] = true
@@ -124,7 +125,7 @@ func (ch *change) planRemote() (*remoteIntent, error) {
 				copies = append(copies, objectCopy{o.Path, s.To + o.Path[len(s.From):], o.Size()})
 			}
 			if removed[s.From] {
-				gone[o.Path] = true
+				gone[o.Path], implied = true, append(implied, warehouse.AndMarkers(o.Path, s.From)[1:]...)
 			}
 		}
 	}
@@ -141,6 +142,9 @@ func (ch *change) planRemote() (*remoteIntent, error) {
 		} else {
 			intent.Added = append(intent.Added, c)
 		}
+	}
+	for _, marker := range implied {
+		gone[marker] = true
 	}
 	filled = foldersAbove(copies)
 	maps.DeleteFunc(gone, func(path string, _ bool) bool { return warehouse.IsMarker(path) && filled[filepath.Dir(path)] })
@@ -184,9 +188,8 @@ func (ch *change) sourcesOf(steps []step, staging []string) ([][]warehouse.Objec
 		}
 		objects, err := ch.warehouse.Objects(from)
 		sources[i] = slices.DeleteFunc(objects, func(o warehouse.Object) bool { return warehouse.IsStaged(o.Path) })
-		if !slices.ContainsFunc(objects, func(o warehouse.Object) bool { return o.Path == from+"/" }) && (len(sources[i]) == 0 || steps[i].To == "") {
-			// Some servers keep a folder that has no marker until that is deleted.
-			sources[i] = append(sources[i], warehouse.Object{Path: from + "/", Info: &warehouse.Info{}})
+		if len(sources[i]) == 0 {
+			sources[i] = []warehouse.Object{{Path: from + "/", Info: &warehouse.Info{}}}
 		}
 		return err
 	})

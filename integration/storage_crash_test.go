@@ -16,7 +16,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
-	"github.com/skepdb/skep/warehouse"
 	"github.com/skepdb/skep/warehouse/storetest"
 )
 
@@ -163,15 +162,8 @@ func (s store) crash(t *testing.T, root string, scene crashScene, nth int64, bef
 	if got != want {
 		t.Errorf("got %s, want %s or %s", got, scene.before, scene.after)
 	}
-	var files []string
 	w := s.open(t, root)
-	eventually(t, "the staging folders are gone", func() bool {
-		files = tree(t, w, "")
-		return !slices.ContainsFunc(files, warehouse.IsStaged)
-	})
-	if !slices.Equal(files, wantFiles) {
-		t.Errorf("the files are %q, want %q", files, wantFiles)
-	}
+	eventually(t, fmt.Sprintf("the files are %q", wantFiles), func() bool { return slices.Equal(tree(t, w, ""), wantFiles) })
 	return committed
 }
 

@@ -17,6 +17,16 @@ type Object struct {
 // IsMarker reports whether an object's path is that of a folder's marker.
 func IsMarker(path string) bool { return strings.HasSuffix(path, "/") }
 
+// AndMarkers returns an object at or under top, and the markers that the folders between may have. Some servers
+// keep a folder until its marker is deleted, even if that was never written.
+func AndMarkers(object, top string) []string {
+	all := []string{object}
+	for folder := filepath.Dir(object); folder != "/" && Within(folder, top); folder = filepath.Dir(folder) {
+		all = append(all, folder+"/")
+	}
+	return all
+}
+
 func (w *Warehouse) onObjects(verb, path string, do func(s ObjectStore, name string) error) error {
 	return w.mounts.on(verb, path, func(s Store, name string) error {
 		if objects, ok := s.(ObjectStore); ok {

@@ -29,7 +29,7 @@ type dataFlags struct {
 
 func (f *dataFlags) register(flags *flag.FlagSet) {
 	flags.StringVar(&f.dir, "data", defaultDataDir(), "the `DIR` of the catalog and the warehouse; "+throwaway+" makes one that is deleted on exit")
-	flags.Var(&f.allowPaths, "allow-path", "a `DIR`, beside the warehouse, that statements may read and write; repeatable")
+	flags.Var(&f.allowPaths, "allow-path", "a `DIR`, s3a://bucket/dir or hdfs://host/dir, beside the warehouse, that statements may read and write; repeatable")
 	f.spark.register(flags)
 	flags.StringVar(&f.site, "config", "", "a hive-site.xml `FILE` of settings")
 	flags.Var(&f.hiveconf, "hiveconf", "a setting, as `KEY=VALUE`; repeatable")

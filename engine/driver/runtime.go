@@ -76,7 +76,7 @@ func Open(ctx context.Context, config Config) (*Runtime, error) {
 	}
 	values, _ = values.With(settings.WarehouseDir.Name, c.Warehouse().RootLocation("")) // Any text is valid.
 	engine, err := duckdb.Open(duckdb.Config{
-		Roots: c.ReadablePaths(),
+		Roots: c.ReadablePaths(), CacheDir: c.Warehouse().CacheDir(),
 		SpillDir: filepath.Join(c.ScratchDir(), "spill"), Threads: int(settings.Threads.Get(values)),
 		MemoryLimit: engineSize(settings.MemoryLimit.Get(values)), SpillLimit: engineSize(settings.SpillLimit.Get(values)),
 	})

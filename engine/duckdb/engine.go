@@ -22,6 +22,8 @@ import (
 type Config struct {
 	// Roots are the only folders in which DuckDB itself may open files.
 	Roots []string
+	// CacheDir is the one of them that holds the copies of remote files.
+	CacheDir string
 	// SpillDir takes what does not fit in memory. Without it, such a query fails.
 	SpillDir string
 	// MemoryLimit is a size such as 4GB. The default is 60% of the machine's or the container's memory.
@@ -124,9 +126,14 @@ func (e *Engine) Run(ctx context.Context, root plan.Node) (engine.Rows, error) {
 	return e.run(ctx, root, e.prune(ctx, root))
 }
 
-func (e *Engine) run(ctx context.Context, root plan.Node, files prunedFiles) (engine.Rows, error) {
+func (e *Engine) run(ctx context.Context, root plan.Node, files prunedFiles) (_ engine.Rows, err error) {
 	p := newPrinter(e, newProgram(ctx))
-	p.files = files
+	p.files, p.copies = files, newLocalCopies(ctx, root)
+	defer func() {
+		if err != nil {
+			p.copies.release()
+		}
+	}()
 	sql, err := p.statement(root)
 	if err != nil {
 		return nil, err
@@ -139,13 +146,14 @@ func (e *Engine) run(ctx context.Context, root plan.Node, files prunedFiles) (en
 	if err != nil {
 		return nil, translate(err)
 	}
-	return &rows{Result: result, ctx: ctx, scanned: p.scanned, reads: p.nativeReads}, nil
+	return &rows{Result: result, ctx: ctx, scanned: p.scanned, reads: p.nativeReads, copies: p.copies}, nil
 }
 
 // Materialize computes a shared subplan into a table, which spills like any other of DuckDB's memory.
 func (e *Engine) Materialize(ctx context.Context, shared *plan.Shared) (release func(), err error) {
 	p := newPrinter(e, newProgram(ctx))
-	p.files = e.prune(ctx, shared.Input)
+	p.files, p.copies = e.prune(ctx, shared.Input), newLocalCopies(ctx, shared.Input)
+	defer p.copies.release()
 	sql, err := p.statement(shared.Input)
 	if err != nil {
 		return nil, err
@@ -192,6 +200,12 @@ type rows struct {
 	ctx     context.Context
 	scanned *scanProgress
 	reads   []nativeRead
+	copies  *localCopies
+}
+
+func (r *rows) Close() error {
+	defer r.copies.release()
+	return r.Result.Close()
 }
 
 func (r *rows) Next() (*batch.Batch, error) {

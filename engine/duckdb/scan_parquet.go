@@ -16,6 +16,7 @@ import (
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/sqlprint"
 	"github.com/skepdb/skep/types"
+	"github.com/skepdb/skep/warehouse"
 	"github.com/skepdb/skep/warehouse/format"
 	"github.com/skepdb/skep/warehouse/parquet"
 )
@@ -61,16 +62,18 @@ func (p *printer) parquetRuns(files []scanFile, request format.Request) (runs []
 			run.files, run.rows = append(run.files, files[i]), run.rows+footer.Rows
 		}
 	}
-	return runs, rest
+	return p.copies.pin(runs, rest)
 }
 
 // readFooters has nil for a file that is not for DuckDB. The Go reader reports what is wrong with a damaged one.
 func (p *printer) readFooters(files []scanFile) []*parquet.Footer {
 	footers := make([]*parquet.Footer, len(files))
 	var readers errgroup.Group
-	readers.SetLimit(2 * p.engine.config.Threads)
+	if readers.SetLimit(2 * p.engine.config.Threads); len(files) > 0 && files[0].Pin != nil {
+		readers.SetLimit(warehouse.Requests)
+	}
 	for i, file := range files {
-		if _, ok := file.group.Format.(*parquet.Format); ok && p.engine.opensLiterally(file.Path) {
+		if _, ok := file.group.Format.(*parquet.Format); ok && p.engine.mayOpen(file.File) {
 			readers.Go(func() error {
 				if footer, err := parquet.ReadFooter(file.File); err == nil {
 					footers[i] = &footer
@@ -81,6 +84,14 @@ func (p *printer) readFooters(files []scanFile) []*parquet.Footer {
 	}
 	p.Fail(readers.Wait())
 	return footers
+}
+
+// mayOpen reports whether DuckDB can read a local file, or the copy of a remote one.
+func (e *Engine) mayOpen(file format.File) bool {
+	if file.Pin != nil {
+		return e.opensLiterally(e.config.CacheDir + "/copy")
+	}
+	return file.Location == "" && e.opensLiterally(file.Path)
 }
 
 // opensLiterally reports whether DuckDB may open the path, and takes it for no pattern.

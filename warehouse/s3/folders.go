@@ -98,11 +98,12 @@ func (b *Bucket) removeTree(name string, objects []*warehouse.Info) error {
 			return err
 		}
 	}
-	names := make([]string, len(objects))
-	for i, o := range objects {
-		names[i] = o.Base
+	var names []string
+	for _, o := range objects {
+		names = append(names, warehouse.AndMarkers(o.Base, name)...)
 	}
-	return b.Delete(names)
+	slices.Sort(names)
+	return b.Delete(slices.Compact(names))
 }
 
 // Rename copies a file or folder, and then deletes it.

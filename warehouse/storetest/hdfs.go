@@ -136,6 +136,11 @@ func (c *Cluster) launch(standby bool) error {
 	if err := os.Symlink("core-site.xml", filepath.Join(c.dir, "hdfs-site.xml")); err != nil {
 		return err
 	}
+	for _, pages := range []string{"hdfs", "datanode", "static"} { // The servers need these, which are in no jar.
+		if err := os.MkdirAll(filepath.Join(c.dir, "webapps", pages), 0o700); err != nil {
+			return err
+		}
+	}
 	if err := c.run(nameNode, "-format", "-force"); err != nil {
 		return err
 	}
