@@ -114,10 +114,7 @@ func (p *printer) constant(e plan.Expr) *batch.Vector {
 
 func (p *printer) Expr(e plan.Expr) string { return p.exprs.Expr(e) }
 
-func (p *printer) SortKey(e plan.Expr) string {
-	key := plan.SortKey{Expr: e}
-	return strings.TrimSuffix(p.exprs.SortKey(key), lower.Direction(key.Order))
-}
+func (p *printer) SortKey(e plan.Expr) string { return p.exprs.SortKey(e) }
 
 func (p *printer) Limit(n *plan.Limit) string {
 	limit := strconv.FormatInt(n.Count, 10)

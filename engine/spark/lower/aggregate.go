@@ -137,7 +137,7 @@ func exactQuotient(scale int) string {
 	}
 	ulp := fmt.Sprintf("1E-%dBD", scale)
 	rest := "($1 % ($2 * " + ulp + "))"
-	return "(($1 - " + rest + ") / $2 + IF(abs" + rest + " * 2 >= $2 * " + ulp + ", IF($1 < 0, -" + ulp + ", " + ulp + "), 0))"
+	return "(($1 - " + rest + ") / $2 + IF(abs" + rest + " * 2 >= $2 * " + ulp + ", IF(sign($1) < 0, -" + ulp + ", " + ulp + "), 0))"
 }
 
 // extreme prints min or max. In both, a part of a value that is NULL loses.

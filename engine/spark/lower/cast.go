@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/settings"
 	"github.com/skepdb/skep/types"
@@ -55,7 +56,13 @@ func (p *Printer) convert(sql string, from, to types.T) string {
 	case from.IsDateTime():
 		return p.timeToNumber(sql, from, to)
 	case from.Kind == types.KindDecimal && to.IsInteger():
-		return "try_cast(" + sql + " AS " + TypeName(to) + ")"
+		bound := uint64(1) << (convert.Bits(to.Kind) - 1)
+		if from.Precision-from.Scale < len(fmt.Sprint(bound)) {
+			return sql
+		}
+		return p.fill(fmt.Sprintf("IF($1 > %s AND $1 < %s, $1, NULL)", cast(fmt.Sprint("-", bound+1, "BD"), from), cast(fmt.Sprint(bound, "BD"), from)), sql)
+	case from.IsInteger() && to.Kind == types.KindFloat:
+		return cast(sql, to) + " + 0F" // Spark's optimizer would drop this cast from under one to double.
 	case from.IsFloating() && to.Kind == types.KindDecimal:
 		// Hive rounds the digits that Java prints, and reads no exponent of three digits.
 		return p.fill("IF($1 <> 0 AND abs($1) < 1E-99, NULL, CAST($1 AS STRING))", sql)

@@ -19,7 +19,7 @@ func init() {
 		"hex":         is("hex($1)"),
 		"unhex":       is("unhex($1)"),
 		"bin":         is("bin($1)"),
-		"conv":        is("hive_conv($*)"),
+		"conv":        is("IF($1 = '', NULL, conv(IF(startswith($1, ' '), '0', rtrim($1)), $2, $3))"),
 		"base64":      is("translate(base64($1), " + Quote("\r\n") + ", '')"),
 		"unbase64":    unbase64,
 		"encode":      inCharset("IF(decode(encode($*), $2) <> $1, %s, encode($*))"),

@@ -6,7 +6,7 @@ import (
 
 func init() {
 	for _, name := range []string{
-		"exp", "ln", "log10", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "cbrt", "power", "abs", "factorial",
+		"exp", "ln", "log10", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "cbrt", "power", "factorial",
 		"floor", "ceil", "shiftleft", "shiftright", "shiftrightunsigned",
 	} {
 		register(map[string]rule{name: is(name + "($*)")})
@@ -15,6 +15,7 @@ func init() {
 		"sqrt":          is("IF($1 >= 0, sqrt($1), NULL)"),
 		"log2":          is("ln($1) / ln(2)"),
 		"log":           logarithm,
+		"abs":           absolute,
 		"asin":          is("IF(abs($1) <= 1 OR isnan($1), asin($1), NULL)"),
 		"acos":          is("IF(abs($1) <= 1 OR isnan($1), acos($1), NULL)"),
 		"degrees":       is("$1 * 180 / pi()"),

@@ -16,10 +16,10 @@ func init() {
 		"-":        sum("-"),
 		"*":        is("$1 * $2"),
 		"/":        is("$1 / $2"),
-		"%":        remainder,
+		"%":        is("$1 % $2"),
 		"pmod":     modulus,
 		"div":      is("IF($2 = 0 AND $1 IS NOT NULL, " + fail("DIV: / by zero") + ", $1 DIV $2)"),
-		"negative": is("negative($1)"),
+		"negative": func(c *call) string { return c.negated(c.args[0], c.Result) },
 
 		"=": comparison("="), "<>": comparison("<>"), "<=>": comparison("<=>"),
 		"<": comparison("<"), "<=": comparison("<="), ">": comparison(">"), ">=": comparison(">="),
@@ -78,14 +78,36 @@ func sum(operator string) rule {
 	}
 }
 
-func remainder(c *call) string { return c.sql("$1 % $2") }
+// negatedDigits is how many digits Spark keeps when it changes the sign of a decimal.
+const negatedDigits = 34
+
+func (p *Printer) negated(sql string, t types.T) string {
+	if t.Precision <= negatedDigits {
+		return "negative(" + sql + ")"
+	}
+	text := p.toText("$1", t)
+	return p.fill(fmt.Sprintf("IF(abs(CAST($1 AS DOUBLE)) < 1E%d, negative($1), %s)", negatedDigits-t.Scale,
+		cast("IF(sign($1) < 0, substring("+text+", 2), '-' || "+text+")", t)), sql)
+}
+
+func absolute(c *call) string {
+	if c.Result.Precision <= negatedDigits {
+		return c.sql("abs($1)")
+	}
+	return c.sql("IF(sign($1) < 0, " + c.negated("$1", c.Result) + ", $1)")
+}
 
 // modulus differs from Spark's pmod for a negative divisor.
 func modulus(c *call) string {
 	if c.Result.IsFloating() {
 		return c.sql("($1 % $2 + $2) % $2")
 	}
-	return c.fill("IF($1 <> 0 AND ($1 < 0) <> ($2 < 0), "+cast("$1 + $2", c.Result)+", "+cast("$1", c.Result)+")", "("+remainder(c)+")", c.args[1])
+	t := c.Result
+	if t.IsInteger() {
+		return c.fill("IF($1 <> 0 AND ($1 < 0) <> ($2 < 0), $1 + $2, $1)", c.sql("($1 % $2)"), c.args[1])
+	}
+	mirrored := c.negated(cast("pmod("+c.negated("$1", t)+", "+c.negated("$2", c.typeOf(1))+")", t), t)
+	return c.fill("IF(sign($2) > 0, "+cast("pmod($1, $2)", t)+", "+mirrored+")", cast(c.sql("$1 % $2"), t), c.args[1])
 }
 
 func comparison(operator string) rule {

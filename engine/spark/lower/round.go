@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/skepdb/skep/types"
 )
@@ -56,6 +57,9 @@ func rounded(name string) rounding {
 			return "$1"
 		case places < -types.MaxPrecision:
 			return "$1 * 0"
+		case t.Precision-t.Scale == types.MaxPrecision: // Spark fails where the result has 39 digits.
+			limit := strings.Repeat("9", types.MaxPrecision+places) + "5" + strings.Repeat("0", -places-1) + "BD"
+			return fmt.Sprintf("IF($1 > -%s AND $1 < %[1]s, %s($1, %d), NULL)", limit, name, places)
 		}
 		return fmt.Sprintf("%s($1, %d)", name, places)
 	}
@@ -74,7 +78,7 @@ func truncated(c *call, places int) string {
 }
 
 func towardZero(sql string, places int) string {
-	return fmt.Sprintf("IF(%s < 0, ceil(%[1]s, %d), floor(%[1]s, %[2]d))", sql, places)
+	return fmt.Sprintf("IF(sign(%s) < 0, ceil(%[1]s, %d), floor(%[1]s, %[2]d))", sql, places)
 }
 
 // truncatedFloat follows convert.TruncateFloat for a double, and cuts the digits that Java prints for a float.

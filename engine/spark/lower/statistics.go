@@ -47,7 +47,7 @@ func (c *call) collected(distinct bool) string {
 	if order := c.group.order; len(order) > 0 {
 		fields, keys, orders := []string{c.args[0]}, make([]string, len(order)), make([]function.Order, len(order))
 		for i, key := range order {
-			fields = append(fields, c.sortable(key.Expr))
+			fields = append(fields, c.SortKey(key.Expr))
 			keys[i], orders[i] = "."+fieldName(i+1), key.Order
 		}
 		rows := c.aggregate("collect_list", "IF("+c.args[0]+" IS NULL, NULL, "+pack(fields...)+")")

@@ -1,12 +1,12 @@
 package lower
 
 import (
-	"fmt"
 	"math"
+	"math/big"
 	"strings"
 
-	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/sqlprint"
 	"github.com/skepdb/skep/types"
 )
 
@@ -29,37 +29,16 @@ func (p *Printer) Window(w *plan.WindowCall) string {
 	return p.apply(w.Call, group{distinct: w.Distinct, window: w})
 }
 
-// Direction prints what follows a key in ORDER BY.
-func Direction(order function.Order) string {
-	direction, nulls := " ASC", " NULLS LAST"
-	if order.Descending {
-		direction = " DESC"
-	}
-	if order.NullsFirst {
-		nulls = " NULLS FIRST"
-	}
-	return direction + nulls
-}
-
-// SortKey prints one key of an ORDER BY.
-func (p *Printer) SortKey(key plan.SortKey) string {
-	return notPosition(p.sortable(key.Expr), key.Expr) + Direction(key.Order)
-}
-
-func (p *Printer) sortable(e plan.Expr) string {
+// SortKey prints a value in a form that sorts as Hive sorts it.
+func (p *Printer) SortKey(e plan.Expr) string {
 	t := e.ResultType()
+	if _, isLiteral := e.(*plan.Literal); isLiteral && t.IsInteger() {
+		return cast(p.Expr(e), t) // Spark would take a bare number for the position of a column.
+	}
 	if t.Contains(types.KindMap) {
 		return p.Key(p.Expr(e), t)
 	}
 	return p.nullsLargest(p.Expr(e), t)
-}
-
-// notPosition keeps Spark from taking a constant for the position of a column.
-func notPosition(sql string, e plan.Expr) string {
-	if _, isLiteral := e.(*plan.Literal); isLiteral && e.ResultType().IsInteger() {
-		return cast(sql, e.ResultType())
-	}
-	return sql
 }
 
 // sortKeys gives a window that has no order a constant one, since Spark wants one for ranks and frames.
@@ -69,7 +48,7 @@ func (p *Printer) sortKeys(keys []plan.SortKey) []string {
 	}
 	printed := make([]string, len(keys))
 	for i, key := range keys {
-		printed[i] = p.SortKey(key)
+		printed[i] = p.SortKey(key.Expr) + sqlprint.Direction(key.Order)
 	}
 	return printed
 }
@@ -123,7 +102,7 @@ func (c *call) over() string {
 	if key == "" { // Hive puts unequal values of the other types at no finite distance.
 		frame.Start.Offset, frame.End.Offset = 0, 0
 	} else {
-		order = []string{key + Direction(w.OrderBy[0].Order)}
+		order = []string{key + sqlprint.Direction(w.OrderBy[0].Order)}
 	}
 	return c.windowSpec(order, " RANGE"+frameBounds(frame, unit))
 }
@@ -150,16 +129,5 @@ func (c *call) measure(order []plan.SortKey) (key, unit string) {
 }
 
 func frameBounds(frame plan.Frame, unit string) string {
-	bound := func(b plan.Bound, unbounded string) string {
-		switch {
-		case b.Unbounded:
-			return "UNBOUNDED " + unbounded
-		case b.Offset < 0:
-			return fmt.Sprint(-b.Offset, unit, " PRECEDING")
-		case b.Offset > 0:
-			return fmt.Sprint(b.Offset, unit, " FOLLOWING")
-		}
-		return "CURRENT ROW"
-	}
-	return " BETWEEN " + bound(frame.Start, "PRECEDING") + " AND " + bound(frame.End, "FOLLOWING")
+	return sqlprint.FrameBounds(frame, func(distance *big.Int) string { return distance.String() + unit })
 }
