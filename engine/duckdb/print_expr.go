@@ -67,6 +67,9 @@ func (p *printer) expr(e plan.Expr) fragment {
 		if f, ok := p.longInList(e); ok {
 			return f
 		}
+		if f, ok := p.longSum(e); ok {
+			return f
+		}
 		return p.apply(e, p.exprs(e.Args), typesOf(e.Args))
 	case *plan.Subquery:
 		return p.subquery(e)

@@ -73,7 +73,17 @@ func bindConcat(c *Call) (Binding, error) {
 	if len(c.Args) == 0 {
 		return Binding{Result: types.String, DuckDB: "''"}, nil
 	}
-	return Binding{Result: concatType(c.Args), DuckDB: "(" + placeholders(1, len(c.Args), " || ") + ")"}, nil
+	return Binding{Result: concatType(c.Args), DuckDB: concatenation(1, len(c.Args))}, nil
+}
+
+// concatenation joins many arguments in halves, as each || copies all that is before it.
+func concatenation(first, last int) string {
+	const longest = 4
+	if last-first < longest {
+		return "(" + placeholders(first, last, " || ") + ")"
+	}
+	middle := (first + last) / 2
+	return "(" + concatenation(first, middle) + " || " + concatenation(middle+1, last) + ")"
 }
 
 // concatType is a char or varchar when all the parts have lengths whose sum fits one.

@@ -1,6 +1,7 @@
 package serde
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -171,6 +172,10 @@ func (c *CSV) NewEncoder(bool) (Encoder, error) {
 	if c.escape == noCharacter {
 		unwritten += c.escape
 	}
+	var special [256]bool
+	for _, b := range []byte(unwritten + c.quote + c.escape + c.writtenEscape) {
+		special[b] = true
+	}
 	var text []byte
 	return func(dst []byte, b *batch.Batch, row int) ([]byte, error) {
 		for i, v := range b.Columns {
@@ -185,10 +190,14 @@ func (c *CSV) NewEncoder(bool) (Encoder, error) {
 			} else {
 				text = convert.AppendText(text[:0], v, row, c.layout.Zone)
 			}
-			if check && strings.ContainsAny(format.Lend(text), unwritten) {
-				return nil, unwritable(c.layout.Columns[i].Name, "it holds a line end or delimiter that OpenCSVSerde cannot escape")
+			value := format.Lend(text)
+			if slices.ContainsFunc(text, func(b byte) bool { return special[b] }) {
+				if check && strings.ContainsAny(value, unwritten) {
+					return nil, unwritable(c.layout.Columns[i].Name, "it holds a line end or delimiter that OpenCSVSerde cannot escape")
+				}
+				value = escaper.Replace(value)
 			}
-			dst = append(append(append(dst, quote...), escaper.Replace(format.Lend(text))...), quote...)
+			dst = append(append(append(dst, quote...), value...), quote...)
 		}
 		return dst, nil
 	}, nil

@@ -77,16 +77,26 @@ func (j *JSON) NewDecoder(columns []int) Decoder {
 
 // NewEncoder implements SerDe.
 func (j *JSON) NewEncoder(bool) (Encoder, error) {
-	rows := &batch.Vector{Type: types.Struct(j.layout.Columns...)}
 	for _, kind := range []types.Kind{types.KindTimestampTZ, types.KindIntervalYearMonth, types.KindIntervalDayTime} {
-		if rows.Type.Contains(kind) {
+		if types.Struct(j.layout.Columns...).Contains(kind) {
 			return nil, hiveerr.Unsupported("Writing %s with JsonSerDe", kind)
 		}
 	}
+	names := make([][]byte, len(j.layout.Columns))
+	for i, column := range j.layout.Columns {
+		names[i] = appendName(nil, column)
+	}
 	return func(dst []byte, b *batch.Batch, row int) ([]byte, error) {
-		rows.Children = b.Columns
-		return j.appendValue(dst, rows, row), nil
+		dst = append(dst, '{')
+		for i, name := range names {
+			dst = append(j.appendValue(append(dst, name...), b.Columns[i], row), ',')
+		}
+		return closeList(dst, '}'), nil
 	}, nil
+}
+
+func appendName(dst []byte, f types.Field) []byte {
+	return append(appendQuoted(dst, strings.ToLower(f.Name)), ':')
 }
 
 func appendQuoted(dst []byte, s string) []byte {
@@ -94,13 +104,13 @@ func appendQuoted(dst []byte, s string) []byte {
 }
 
 func (j *JSON) appendValue(dst []byte, v *batch.Vector, row int) []byte {
-	switch t := v.Type; {
+	switch t := &v.Type; {
 	case v.IsNull(row):
 		return append(dst, "null"...)
 	case t.Kind == types.KindStruct:
 		dst = append(dst, '{')
 		for i, f := range t.Fields {
-			dst = append(j.appendValue(append(appendQuoted(dst, strings.ToLower(f.Name)), ':'), v.Children[i], row), ',')
+			dst = append(j.appendValue(appendName(dst, f), v.Children[i], row), ',')
 		}
 		return closeList(dst, '}')
 	case t.Kind == types.KindUnion:
@@ -140,7 +150,7 @@ func (j *JSON) appendKey(dst []byte, keys *batch.Vector, entry int) []byte {
 }
 
 func (j *JSON) appendPrimitive(dst []byte, v *batch.Vector, row int) []byte {
-	switch t := v.Type; {
+	switch t := &v.Type; {
 	case t.Kind == types.KindBinary && j.reader.RawBinary:
 		return appendQuoted(dst, convert.ValidText(v.Strings[row]))
 	case t.Kind == types.KindBinary:
