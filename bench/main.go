@@ -24,7 +24,7 @@ import (
 type suite struct {
 	name, doc string
 	peers     []string // those that can run it
-	optional  bool     // runs only when -suites names it
+	optional  bool     // runs only when -suites chooses it
 	// run measures one peer, which is already serving.
 	run func(*peer) error
 }
@@ -49,7 +49,7 @@ type options struct {
 	peers, suites, skip []string
 	only                *regexp.Regexp
 	cache, binary       string
-	chart               string
+	page                string
 	port, runs          int
 	patience, timeout   time.Duration
 	scale               float64
@@ -64,12 +64,12 @@ func parseFlags() (options, error) {
 	}
 	var o options
 	peers := flag.String("peers", "skep,duckdb,hive", "what to run, of "+strings.Join(everyPeer, ","))
-	chosen := flag.String("suites", "*", "patterns of the suites to run, with commas between")
+	chosen := flag.String("suites", "", "patterns of the suites to run, with commas between; * is all (default: the shorter ones)")
 	skip := flag.String("skip", "", "patterns of peer:suite to leave out, such as hive:tpcds*")
 	only := flag.String("only", "", "a regular expression for the names of the statements to time")
 	flag.StringVar(&o.cache, "cache", filepath.Join(cache, "skep-bench"), "where generated files and the peers' catalogs are kept")
 	flag.StringVar(&o.binary, "skep", "", "the binary to time (default: build ./cmd/skep)")
-	flag.StringVar(&o.chart, "chart", "", "also draw the ratios in this SVG file")
+	flag.StringVar(&o.page, "update", "", "put the rows in the tables of this Markdown page, and draw its chart beside it")
 	flag.IntVar(&o.port, "port", 10200, "the loopback port for Hive, Spark and Trino")
 	flag.IntVar(&o.runs, "runs", 3, "runs of each statement, of which the fastest counts")
 	flag.DurationVar(&o.patience, "patience", 3*time.Second, "a statement that has had this long is not run again")
@@ -80,7 +80,7 @@ func parseFlags() (options, error) {
 	flag.BoolVar(&o.prepare, "prepare", false, "only generate the files and fill the peers' catalogs")
 	flag.BoolVar(&o.list, "list", false, "list the suites")
 	flag.Parse()
-	o.peers, o.suites, o.skip = strings.Split(*peers, ","), strings.Split(*chosen, ","), strings.Split(*skip, ",")
+	o.peers, o.suites, o.skip = strings.Split(*peers, ","), strings.Fields(strings.ReplaceAll(*chosen, ",", " ")), strings.Split(*skip, ",")
 	for _, name := range o.peers {
 		if !slices.Contains(everyPeer, name) {
 			return o, fmt.Errorf("there is no peer %q", name)
@@ -107,7 +107,7 @@ func matches(patterns []string, name string) bool {
 
 func (o options) wants(peer string, s suite) bool {
 	return slices.Contains(s.peers, peer) && !matches(o.skip, peer+":"+s.name) &&
-		(slices.Contains(o.suites, s.name) || !s.optional && matches(o.suites, s.name))
+		(matches(o.suites, s.name) || len(o.suites) == 0 && !s.optional)
 }
 
 func main() {
@@ -144,8 +144,8 @@ func run(ctx context.Context) error {
 	}
 	l.report.check()
 	l.report.print(os.Stdout, o.detail)
-	if o.chart != "" {
-		err = os.WriteFile(o.chart, []byte(l.report.chart()), 0o666)
+	if o.page != "" && ctx.Err() == nil {
+		err = l.report.table(false).update(o.page)
 	}
 	if l.report.skepFailed {
 		err = errors.Join(err, errors.New("a statement failed on Skep, or its answer differs"))

@@ -146,26 +146,57 @@ func significant(value float64) string {
 	return strconv.FormatFloat(value, 'f', int(min(max(2-math.Floor(math.Log10(value)), 0), 3)), 64)
 }
 
-func (r *report) print(out io.Writer, detail bool) {
-	line := func(title string, cell func(peer string) string) {
-		for _, peer := range r.peers {
-			title += " | " + cell(peer)
+// lead returns how many times as fast as the fastest other server Skep is, or 0 if none ran.
+func (r *row) lead() (least float64) {
+	for _, peer := range servers[1:] {
+		if theirs, ours, _ := r.sums(peer); ours > 0 && r.unit == seconds && (least == 0 || theirs/ours < least) {
+			least = theirs / ours
 		}
-		fmt.Fprintln(out, "|", title, "|")
 	}
-	line("Work", func(peer string) string { return peerTitles[peer] })
-	line("---", func(string) string { return "---:" })
+	return least
+}
+
+// alone returns the row of one part.
+func (r *row) alone(p *part) *row {
+	return &row{title: "… " + strings.ReplaceAll(p.name, "|", `\|`), unit: r.unit, parts: []*part{p}}
+}
+
+func (r *row) line() tableLine {
+	line := tableLine{r.title}
+	for _, peer := range everyPeer {
+		line = append(line, r.cell(peer))
+	}
+	return line
+}
+
+// table has a line for each row, and with detail one for each of its statements, slowest first.
+func (r *report) table(detail bool) (lines figures) {
 	for _, whole := range r.rows {
-		line(whole.title, whole.cell)
+		lines = append(lines, whole.line())
 		slowestFirst := func(a, b *part) int { return cmp.Compare(b.results[skep].value, a.results[skep].value) }
 		for _, p := range slices.SortedStableFunc(slices.Values(whole.parts), slowestFirst) {
 			if detail && len(whole.parts) > 1 {
-				line("… "+strings.ReplaceAll(p.name, "|", `\|`), (&row{unit: whole.unit, parts: []*part{p}}).cell)
+				lines = append(lines, whole.alone(p).line())
 			}
 		}
 	}
+	return lines
+}
+
+// wantedLead is the least by which Skep means to beat every other server.
+const wantedLead = 2
+
+func (r *report) print(out io.Writer, detail bool) {
+	fmt.Fprint(out, r.table(detail))
 	fmt.Fprintln(out, "\nA ratio is the peer's figure over Skep's, for the statements that both finished.")
 	for _, note := range r.notes {
 		fmt.Fprintln(out, "-", note)
+	}
+	for _, whole := range r.rows {
+		for _, p := range whole.parts {
+			if lead := whole.alone(p).lead(); lead > 0 && lead < wantedLead {
+				fmt.Fprintf(out, "- %s: only %s× the fastest other server\n", strings.TrimSpace(whole.title+" "+p.name), significant(lead))
+			}
+		}
 	}
 }

@@ -38,30 +38,23 @@ func init() {
 	})
 }
 
-// registerShape adds a suite of queries over a dataset, and one over ten times as much.
 func registerShape(name, title string, d dataset, formats []string, queries func(*peer) []string) {
-	over := func(d dataset) func(*peer) error {
-		return func(p *peer) error {
-			for _, format := range formats {
-				if !slices.Contains(readersOf(format), p.name) {
-					continue
-				}
-				if err := p.use(d, format); err != nil {
-					return err
-				}
-				row := fmt.Sprintf("%s at scale %g, %s", title, p.scaleOf(d), formatTitles[format])
-				for i, sql := range queries(p) {
-					p.total(row, statement{name: fmt.Sprint("q", i+1), sql: sql})
-				}
+	registerSizes(suite{name: name, doc: "queries over " + strings.ToLower(title), peers: everyPeer}, func(p *peer, at size) error {
+		d := d.times(float64(at))
+		for _, format := range formats {
+			if !slices.Contains(readersOf(format), p.name) {
+				continue
 			}
-			return nil
+			if err := p.use(d, format); err != nil {
+				return err
+			}
+			row := fmt.Sprintf("%s at scale %g, %s", title, p.scaleOf(d), formatTitles[format])
+			for i, sql := range queries(p) {
+				p.total(row, statement{name: fmt.Sprint("q", i+1), sql: sql})
+			}
 		}
-	}
-	doc := "queries over " + strings.ToLower(title)
-	register(
-		suite{name: name, doc: doc, peers: everyPeer, run: over(d)},
-		suite{name: name + "10", doc: doc + ", at 10 times the scale", peers: everyPeer, run: over(d.times(10))},
-	)
+		return nil
+	})
 }
 
 // numbered joins n copies of a text, in each of which %[1]d is its number.

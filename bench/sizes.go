@@ -19,7 +19,7 @@ func (s size) of(p *peer, small int) int { return max(int(float64(small*int(s))*
 // registerSizes adds a suite, and the same with ten times the input as name-10x.
 func registerSizes(s suite, run func(*peer, size) error) {
 	large := s
-	large.name, large.doc = s.name+"-10x", "the same with ten times as much"
+	large.name, large.doc, large.optional = s.name+"-10x", "the same with ten times as much", true
 	s.run = func(p *peer) error { return run(p, smallSize) }
 	large.run = func(p *peer) error { return run(p, largeSize) }
 	register(s, large)

@@ -30,54 +30,52 @@ func calling(generator string) func(float64) []string {
 	return func(scale float64) []string { return []string{fmt.Sprintf("CALL %s(sf = %g)", generator, scale)} }
 }
 
-// tenfold is the benchmark at ten times the run's scale.
-func (b tpc) tenfold() tpc {
-	b.dataset = b.times(10)
-	return b
-}
-
 func init() {
-	for _, b := range []tpc{tpcH, tpcDS, tpcH.tenfold()} {
-		register(b.suite(parquet), b.suite(orc), b.suite(textFile), b.transactionalSuite())
+	for _, b := range []tpc{tpcH, tpcDS} {
+		for _, format := range []string{parquet, orc, textFile} {
+			b.register(formatTitles[format], strings.ToLower(formatTitles[format]), readersOf(format), b.overFiles(format))
+		}
+		// Spark cannot read such tables, nor can Trino without a metastore.
+		b.register(transactional, "acid", []string{skep, hive}, func(p *peer, at size) error {
+			return withTransactions(func(p *peer) error { return b.time(p, at, transactional, copyToTransactional) })(p)
+		})
 	}
 	register(suite{name: "text-scan", doc: "a filter and a sum over lineitem as text; DuckDB uses read_csv", peers: everyPeer, run: scanText})
 }
 
-// over returns the suite that times the queries once load has made the tables.
-func (b tpc) over(name, title string, peers []string, load func(*peer) error) suite {
+const transactional = "transactional ORC"
+
+func (b tpc) register(title, name string, peers []string, run func(*peer, size) error) {
 	s := suite{name: b.name + "-" + name, doc: "all of " + b.title + " over " + title, peers: peers}
-	if b.factor > 1 {
-		s.name, s.doc = fmt.Sprintf("%s%g-%s", b.name, b.factor, name), fmt.Sprintf("%s, at %g times the scale", s.doc, b.factor)
-	}
-	s.run = func(p *peer) error {
-		if err := load(p); err != nil {
-			return err
-		}
-		queries, err := b.queries(p)
-		p.total(fmt.Sprintf("%s at scale %g, %s", b.title, p.scaleOf(b.dataset), title), queries...)
-		return err
-	}
-	return s
+	s.optional = name != parquet && (b.name != tpcH.name || title == transactional)
+	registerSizes(s, run)
 }
 
-func (b tpc) suite(format string) suite {
-	title := formatTitles[format]
-	return b.over(strings.ToLower(title), title, readersOf(format), func(p *peer) error { return p.use(b.dataset, format) })
+func (b tpc) overFiles(format string) func(*peer, size) error {
+	return func(p *peer, at size) error {
+		return b.time(p, at, formatTitles[format], func(p *peer, d dataset) error { return p.use(d, format) })
+	}
 }
 
-// transactionalSuite has each server write tables of its own. Spark cannot read such tables, nor Trino without a metastore.
-func (b tpc) transactionalSuite() suite {
-	s := b.over("acid", "transactional ORC", []string{skep, hive}, func(p *peer) error {
-		tables, err := p.files(b.dataset, parquet)
-		for i := 0; i < len(tables) && err == nil && !p.prepare; i++ {
-			name, source := tables[i].name, tables[i]
-			source.name += "_source"
-			err = p.exec(source.declaration(p.name, parquet), "CREATE TRANSACTIONAL TABLE "+name+" STORED AS ORC AS SELECT * FROM "+source.name)
-		}
+// time runs the queries once load has made the tables.
+func (b tpc) time(p *peer, at size, formatTitle string, load func(*peer, dataset) error) error {
+	d := b.times(float64(at))
+	if err := load(p, d); err != nil {
 		return err
-	})
-	s.run = withTransactions(s.run)
-	return s
+	}
+	queries, err := b.queries(p)
+	p.total(fmt.Sprintf("%s at scale %g, %s", b.title, p.scaleOf(d), formatTitle), queries...)
+	return err
+}
+
+func copyToTransactional(p *peer, d dataset) error {
+	tables, err := p.files(d, parquet)
+	for i := 0; i < len(tables) && err == nil && !p.prepare; i++ {
+		name, source := tables[i].name, tables[i]
+		source.name += "_source"
+		err = p.exec(source.declaration(p.name, parquet), "CREATE TRANSACTIONAL TABLE "+name+" STORED AS ORC AS SELECT * FROM "+source.name)
+	}
+	return err
 }
 
 // queries returns DuckDB's copy of the queries, in the peer's way of quoting names.

@@ -72,7 +72,7 @@ func TestTPCAnswersAreDuckDBs(t *testing.T) {
 			must(t, theirs.ready())
 			defer theirs.stop()
 			for _, format := range c.formats {
-				must(t, errors.Join(c.suite(format).run(ours), c.suite(format).run(theirs)))
+				must(t, errors.Join(c.overFiles(format)(ours, smallSize), c.overFiles(format)(theirs, smallSize)))
 			}
 			l.report.check()
 			for _, note := range l.report.notes {

@@ -13,6 +13,9 @@ import (
 // A vectorWriter copies vectors into DuckDB's. One goroutine uses it at a time.
 type vectorWriter struct {
 	text []byte // the long strings of one vector, end to end
+	// recent has the rows of strings by a hash of their addresses. Constants and dictionary entries repeat, and are
+	// then copied as cells.
+	recent [256]int32
 }
 
 // write copies the first n rows of v.
@@ -91,10 +94,18 @@ const maxTextRun = 16 << 20
 
 func (w *vectorWriter) writeStrings(to duck.Vector, values []string) {
 	out := cells[stringCell](to, len(values))
-	start, previous := 0, ""
+	start := 0
 	w.text = w.text[:0]
 	for row, s := range values {
-		cell := &out[row]
+		cell, address := &out[row], unsafe.StringData(s)
+		const spreadBits = 0x9E3779B97F4A7C15
+		slot := &w.recent[uint64(uintptr(unsafe.Pointer(address)))*spreadBits>>56]
+		seen := int(*slot)
+		if start <= seen && seen < row && unsafe.StringData(values[seen]) == address && len(values[seen]) == len(s) {
+			*cell = out[seen]
+			continue
+		}
+		*slot = int32(row)
 		*cell = stringCell{length: uint32(len(s))}
 		if len(s) <= maxInline {
 			cell.inline(s)
@@ -102,14 +113,11 @@ func (w *vectorWriter) writeStrings(to duck.Vector, values []string) {
 		}
 		if len(w.text) > maxTextRun {
 			w.placeText(to, out[:row], start)
-			start, previous = row, ""
-		}
-		// Constants and dictionary entries repeat one string, which is then stored once.
-		if len(s) != len(previous) || unsafe.StringData(s) != unsafe.StringData(previous) {
-			w.text, previous = append(w.text, s...), s
+			start = row
 		}
 		copy(cell.bytes[:4], s)
-		cell.setAddress(uintptr(len(w.text) - len(s)))
+		cell.setAddress(uintptr(len(w.text)))
+		w.text = append(w.text, s...)
 	}
 	w.placeText(to, out, start)
 }
@@ -124,9 +132,9 @@ func (w *vectorWriter) placeText(to duck.Vector, out []stringCell, start int) {
 	base := out[start].address()
 	out[start] = first
 	for row := start; row < len(out); row++ {
-		if cell := &out[row]; cell.length > maxInline {
-			cell.setAddress(base + cell.address())
-		}
+		cell := &out[row]
+		isLong := uintptr((maxInline - int64(cell.length)) >> 63) // A branch would be mispredicted.
+		cell.setAddress(base&isLong + cell.address())
 	}
 	w.text = w.text[:0]
 }
