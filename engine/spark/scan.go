@@ -31,6 +31,8 @@ type reading struct {
 	settings map[string]string
 	// obstacle, unless empty, names why it cannot.
 	obstacle string
+	// ownFieldsOnly keeps partition keys out of the view.
+	ownFieldsOnly bool
 	// key is equal for the files of one group that are read alike.
 	key string
 	// print returns a FROM item over a view, and an expression for each column of the table that the scan reads.
@@ -171,7 +173,7 @@ func (p *printer) reader(n *plan.Scan, group *plan.FileGroup) fileReader {
 	case *orc.Format:
 		return p.columnarReader("orc", f, n, group.Layout)
 	case *acid.Table:
-		return cannotRead("a transactional table")
+		return p.transactionalReader(f, n, group.Layout)
 	}
 	return p.textReader(n, group.Layout)
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/skepdb/skep/warehouse/format"
 )
 
+// absentColumn is that of a view of files that have none of their table's.
+const absentColumn = "`no column of the table`"
+
 // columnarReader reads Parquet or ORC with Spark's own reader.
 func (p *printer) columnarReader(provider string, f format.Describer, n *plan.Scan, layout format.Layout) fileReader {
 	return func(file format.File) (*reading, error) {
@@ -16,13 +19,13 @@ func (p *printer) columnarReader(provider string, f format.Describer, n *plan.Sc
 		if err != nil {
 			return nil, err
 		}
-		return p.columnarReading(provider, d, n, layout), nil
+		return p.columnarReading(provider, d, n, layout, ""), nil
 	}
 }
 
 // columnarReading declares all of a file's columns, in the types that the file has. By those that a query leaves
-// out, Spark judges how many of the file's bytes it reads.
-func (p *printer) columnarReading(provider string, d format.Description, n *plan.Scan, layout format.Layout) *reading {
+// out, Spark judges how many of the file's bytes it reads. parent, unless empty, is the struct that has the columns.
+func (p *printer) columnarReading(provider string, d format.Description, n *plan.Scan, layout format.Layout, parent string) *reading {
 	r := &reading{provider: provider, options: d.Options}
 	for i, stored := range d.Columns {
 		if stored == nil {
@@ -35,12 +38,12 @@ func (p *printer) columnarReading(provider string, d format.Description, n *plan
 		r.fields = append(r.fields, lower.Name(stored.Name)+" "+name)
 	}
 	if r.fields == nil {
-		r.fields = []string{"`no column of the table` STRING"}
+		r.fields = []string{absentColumn + " STRING"}
 	}
 	var key strings.Builder
 	fmt.Fprint(&key, r.fields, r.options)
 	for _, column := range n.Output {
-		if column.Source != plan.FromData {
+		if column.Source != plan.FromData || column.Index >= len(d.Columns) {
 			continue
 		}
 		stored := d.Columns[column.Index]
@@ -61,7 +64,7 @@ func (p *printer) columnarReading(provider string, d format.Description, n *plan
 	r.key = key.String()
 	r.print = func(view string) (string, func(plan.ScanColumn) string) {
 		return view, func(column plan.ScanColumn) string {
-			return p.exprs.FromStored("", d.Columns[column.Index], layout.Columns[column.Index].Type)
+			return p.exprs.FromStored(parent, d.Columns[column.Index], layout.Columns[column.Index].Type)
 		}
 	}
 	return r

@@ -31,6 +31,9 @@ const sparkDefaultPartition = "__HIVE_DEFAULT_PARTITION__"
 // partition, or nothing. Spark can then take them from the path, and skip the partitions that a join rules out.
 func partitionBase(n *plan.Scan, group *plan.FileGroup, file plan.ScanFile, r *reading) string {
 	folder := filepath.Dir(file.Path)
+	if !strings.Contains(filepath.Base(folder), "=") { // such as a transactional table's delta
+		folder = filepath.Dir(folder)
+	}
 	for i, key := range slices.Backward(n.Table.PartitionKeys) {
 		v, row := group.PartitionValues.Columns[i], file.Partition
 		var value string
@@ -45,7 +48,7 @@ func partitionBase(n *plan.Scan, group *plan.FileGroup, file plan.ScanFile, r *r
 			value = string(convert.AppendText(nil, v, row, nil))
 		}
 		taken := slices.ContainsFunc(r.fields, func(field string) bool { return strings.HasPrefix(strings.ToLower(field), lower.Name(key.Name)+" ") })
-		if value == "" || taken || warehouse.Hidden(key.Name) || filepath.Base(folder) != warehouse.PartitionName([]string{key.Name}, []string{value}) {
+		if value == "" || taken || r.ownFieldsOnly || warehouse.Hidden(key.Name) || filepath.Base(folder) != warehouse.PartitionName([]string{key.Name}, []string{value}) {
 			return ""
 		}
 		folder = filepath.Dir(folder)

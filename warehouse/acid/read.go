@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/skepdb/skep/batch"
@@ -36,6 +35,8 @@ type source struct {
 	*Part
 	snapshot Snapshot
 	deletes  func() (deletes, error)
+	// deleteParts are what deletes reads.
+	deleteParts []*Part
 	// firstRows gives the number at which each file of plain rows takes up its bucket's count.
 	firstRows func() (map[string]int64, error)
 }
@@ -46,7 +47,7 @@ func NewTable(ctx context.Context, layout format.Layout, directories ...*Directo
 	for _, d := range directories {
 		gone := sync.OnceValues(func() (deletes, error) { return d.readDeletes(ctx, layout) })
 		for _, part := range d.Data {
-			s := source{part, d.snapshot, gone, sync.OnceValues(part.countRows)}
+			s := source{part, d.snapshot, gone, d.Deletes, sync.OnceValues(part.countRows)}
 			for _, file := range part.Files {
 				t.sources[file.Path] = s
 			}
@@ -93,7 +94,7 @@ func (t *Table) Split(file format.File, request format.Request) ([]format.Split,
 	s.keyed = slices.Contains(request.Columns, s.rowID) || s.hasLostRows()
 	inner := t.Format
 	if s.events {
-		if counts := tail.Metadata["hive.acid.stats"]; counts != nil && !strings.HasSuffix(string(counts), ",0,0") {
+		if hasOldEvents(tail) {
 			return nil, hiveerr.Unsupported("The update and delete events of Hive 2 in %s, which a major compaction there removes,", file.Path)
 		}
 		inner, s.mixed = t.events, s.Kind == Delta && s.snapshot.unseen(s.Min, s.Max) > 0

@@ -47,6 +47,7 @@ func (s *Server) Start() (err error) {
 	_, here, _, _ := runtime.Caller(0)
 	s.process = exec.Command(filepath.Join(here, "../../../../peers/spark"), s.dir, portOf(s.Address))
 	s.process.Env = append(os.Environ(), "TZ=UTC", "SPARK_HEAP=2g", "SPARK_MASTER=local[2]", "SPARK_MASTER_PORT="+portOf(masterAddress))
+	s.process.Env = append(s.process.Env, "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC") // for short work
 	if s.Workers > 0 {
 		s.process.Env = append(s.process.Env, "SPARK_WORKERS="+strconv.Itoa(s.Workers))
 	}
