@@ -11,6 +11,7 @@ const (
 // The arithmetic below counts years from March, which puts the leap day last.
 const (
 	daysPerEra      = 146097 // 400 Gregorian years
+	daysPerCycle    = 1461   // 4 years, of which one leaps
 	gregorianMarch0 = 719468 // days from 0000-03-01 to 1970-01-01
 	julianMarch0    = 719470
 	// firstGregorianDay is 1582-10-15. Java's old calendar is Julian before it.
@@ -25,29 +26,26 @@ func Days(year, month, day int) int64 {
 
 // Civil is the inverse of Days.
 func Civil(days int64) (year, month, day int) {
-	n := 4*(days+gregorianMarch0) + 3
-	century := FloorDiv(n, daysPerEra)
-	year, month, day = splitLeapCycles((n - century*daysPerEra) / 4)
-	return year + int(century)*100, month, day
+	n := 4*uint64(days+gregorianMarch0+erasAdded*daysPerEra) + 3
+	year, month, day = splitLeapCycles(n % daysPerEra / 4)
+	return year + (int(n/daysPerEra)-4*erasAdded)*100, month, day
 }
 
+// erasAdded makes any day of a timestamp positive, since signs and branches would be most of this arithmetic's time.
+const erasAdded = 1 << 32
+
 func fromMarch(year, month, day int) (marchYear, dayOfYear int64) {
-	if month <= 2 {
-		year, month = year-1, month+12
-	}
-	return int64(year), int64((153*(month-3)+2)/5 + day - 1)
+	early := (month - 3) >> 63 // -1 in January and February
+	return int64(year + early), int64((153*(month-3-12*early)+2)/5 + day - 1)
 }
 
 // splitLeapCycles finds the date that lies some days after March 1 of year 0, if every fourth year leaps.
-func splitLeapCycles(days int64) (year, month, day int) {
-	y := FloorDiv(4*days+3, 1461)
-	dayOfYear := int(days - y*365 - y>>2)
-	month = (5*dayOfYear + 2) / 153
-	day = dayOfYear - (153*month+2)/5 + 1
-	if month >= 10 {
-		return int(y) + 1, month - 9, day
-	}
-	return int(y), month + 3, day
+func splitLeapCycles(days uint64) (year, month, day int) {
+	n := 4*days + 3
+	fifths := 5*uint32(n%daysPerCycle/4) + 2
+	months := int(fifths / 153)
+	early := (9 - months) >> 63 // -1 in January and February
+	return int(n/daysPerCycle) - early, months + 3 + 12*early, int(fifths%153/5) + 1
 }
 
 // DaysInMonth returns the length of a month of the proleptic Gregorian calendar.
@@ -75,7 +73,9 @@ func HybridCivil(days int64) (year, month, day int) {
 	if days >= firstGregorianDay {
 		return Civil(days)
 	}
-	return splitLeapCycles(days + julianMarch0)
+	const cyclesAdded = 100 * erasAdded
+	year, month, day = splitLeapCycles(uint64(days + julianMarch0 + cyclesAdded*daysPerCycle))
+	return year - 4*cyclesAdded, month, day
 }
 
 // HybridToProleptic returns the day that has the same year, month and day as one of Java's old calendar.

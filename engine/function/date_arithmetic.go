@@ -155,13 +155,13 @@ func monthsBetween(end, start batch.Time) float64 {
 
 func appendNextDay(dst []byte, args []*batch.Vector, row int) ([]byte, error) {
 	days, written := args[0].Ints[row], args[1].Strings[row]
-	for ahead := int64(1); ahead <= 7; ahead++ {
-		name := weekday(days + ahead).String()
+	for day := range time.Weekday(7) {
+		name := day.String()
 		if len(written) == 2 || len(written) == 3 {
 			name = name[:len(written)]
 		}
 		if strings.EqualFold(name, written) {
-			return convert.AppendDate(dst, days+ahead), nil
+			return convert.AppendDate(dst, days+int64(day+6-weekday(days))%7+1), nil
 		}
 	}
 	return nil, errNoValue

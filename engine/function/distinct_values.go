@@ -16,6 +16,15 @@ func (a valueRef) equals(b valueRef) bool {
 	if aNull, bNull := a.vector.IsNull(a.row), b.vector.IsNull(b.row); aNull || bNull {
 		return aNull == bNull
 	}
+	switch batch.StorageOf(a.vector.Type.Kind) {
+	case batch.InStrings:
+		return a.vector.Strings[a.row] == b.vector.Strings[b.row]
+	case batch.InInts:
+		if len(a.vector.Children) == 0 { // not a union's tag
+			return a.vector.Ints[a.row] == b.vector.Ints[b.row]
+		}
+	default:
+	}
 	return convert.Compare(a.vector, a.row, b.vector, b.row) == 0
 }
 

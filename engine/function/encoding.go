@@ -7,11 +7,11 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -127,16 +127,32 @@ func appendUnbase64(dst []byte, s string) []byte {
 }
 
 // A transcoder appends s in or from a character set, and reports whether all of it had a place there.
-type transcoder func(dst []byte, set encoding.Encoding, s string) ([]byte, bool)
+type transcoder func(dst []byte, set *charsetState, s string) ([]byte, bool)
+
+// A charsetState is what one batch of rows needs of a character set.
+type charsetState struct {
+	isUTF8           bool
+	encoder, decoder transform.Transformer
+	input            []byte
+}
+
+func newCharsetState(name string) (*charsetState, error) {
+	set, err := charset.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	return &charsetState{isUTF8: set == unicode.UTF8, encoder: set.NewEncoder(), decoder: set.NewDecoder()}, nil
+}
 
 // bindCharset follows Hive: what does not convert is an error under a constant character set, and is replaced otherwise.
 func bindCharset(result types.T, transcode transcoder) func(*Call) (Binding, error) {
 	return func(c *Call) (Binding, error) {
 		set, name := prepareArg(c, 1, charset.Lookup), c.Name
+		states := &prepared[*charsetState]{arg: 1, prepare: newCharsetState}
 		if set.err != nil {
 			return Binding{}, wrongArguments("%s: unknown character set", name)
 		}
-		return Binding{Result: result, Kernel: set.building(func(dst []byte, e encoding.Encoding, args []*batch.Vector, row int) ([]byte, error) {
+		return Binding{Result: result, Kernel: states.building(func(dst []byte, e *charsetState, args []*batch.Vector, row int) ([]byte, error) {
 			dst, whole := transcode(dst, e, args[0].Strings[row])
 			if !whole && set.constant {
 				return nil, fmt.Errorf("%s: a value is not valid in %s", name, args[1].Strings[row])
@@ -146,14 +162,15 @@ func bindCharset(result types.T, transcode transcoder) func(*Call) (Binding, err
 	}
 }
 
-func appendEncoded(dst []byte, set encoding.Encoding, s string) ([]byte, bool) {
-	if set == unicode.UTF8 || s == "" {
+func appendEncoded(dst []byte, set *charsetState, s string) ([]byte, bool) {
+	if set.isUTF8 || s == "" {
 		return append(dst, s...), true
 	}
-	for text, whole := []byte(s), true; ; whole = false {
+	set.input, dst = append(set.input[:0], s...), slices.Grow(dst, 1)
+	for text, whole := set.input, true; ; whole = false {
 		var n int
 		var err error
-		if dst, n, err = transform.Append(set.NewEncoder(), dst, text); err == nil {
+		if dst, n, err = transform.Append(set.encoder, dst, text); err == nil {
 			return dst, whole
 		}
 		_, size := utf8.DecodeRune(text[n:])
@@ -161,11 +178,12 @@ func appendEncoded(dst []byte, set encoding.Encoding, s string) ([]byte, bool) {
 	}
 }
 
-func appendDecoded(dst []byte, set encoding.Encoding, data string) ([]byte, bool) {
-	if set == unicode.UTF8 {
+func appendDecoded(dst []byte, set *charsetState, data string) ([]byte, bool) {
+	if set.isUTF8 {
 		return append(dst, convert.ValidText(data)...), utf8.ValidString(data)
 	}
-	longer, _, err := transform.Append(set.NewDecoder(), dst, []byte(data))
+	set.input = append(set.input[:0], data...)
+	longer, _, err := transform.Append(set.decoder, slices.Grow(dst, 1), set.input) // Alone, it would grow dst a value at a time.
 	return longer, err == nil && !bytes.Contains(longer[len(dst):], []byte(string(utf8.RuneError)))
 }
 

@@ -13,10 +13,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-
-	"github.com/skepdb/skep/charset"
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/types"
 )
@@ -91,11 +87,11 @@ func javaSubstring(i *invocation) string {
 }
 
 // urlCharset returns the character set of a URL's escapes, or nil if the call throws.
-func urlCharset(i *invocation) encoding.Encoding {
+func urlCharset(i *invocation) *charsetState {
 	if len(i.args) == 1 || strings.EqualFold(i.text(1), "UTF-8") {
-		return unicode.UTF8
+		return &charsetState{isUTF8: true}
 	}
-	set, err := charset.Lookup(i.text(1))
+	set, err := newCharsetState(i.text(1))
 	if !i.require(err == nil) {
 		return nil
 	}
@@ -113,7 +109,7 @@ func decodeURL(i *invocation) string {
 	switch {
 	case !i.require(err == nil && set != nil):
 		return ""
-	case set == unicode.UTF8:
+	case set.isUTF8:
 		return convert.ValidText(decoded)
 	}
 	return escapedRun.ReplaceAllStringFunc(strings.ReplaceAll(i.text(0), "+", " "), func(run string) string {
