@@ -38,11 +38,12 @@ func Parse(id string) (*time.Location, bool) {
 	if id[0] < 'A' || id[0] > 'Z' || strings.Contains(id, ".") || strings.Contains(id, "//") {
 		return nil, false
 	}
+	id = strings.Clone(id) // The zone keeps its name, and a kernel's argument is only lent.
 	zone, err := time.LoadLocation(id)
 	if err != nil {
 		return nil, false
 	}
-	regions.Store(strings.Clone(id), zone)
+	regions.Store(id, zone)
 	return zone, true
 }
 

@@ -4,7 +4,17 @@ import (
 	"math/rand/v2"
 	"testing"
 	"time"
+	"unsafe"
 )
+
+func TestZoneKeepsItsNameAfterALoanEnds(t *testing.T) {
+	lent := []byte("Europe/Lisbon")
+	Parse(unsafe.String(&lent[0], len(lent)))
+	clear(lent)
+	if zone, _ := Parse("Europe/Lisbon"); zone.String() != "Europe/Lisbon" {
+		t.Errorf("the name is %q", zone)
+	}
+}
 
 func TestInstantIsTheEarliestThatShowsTheTime(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))

@@ -25,16 +25,17 @@ func trimmed(sql string) string {
 	return "regexp_replace(" + sql + ", " + Quote(`\A[\x00- ]+|[\x00- ]+\z`) + ", '')"
 }
 
-// fromText leaves to Spark's cast only the texts that it reads as Hive does.
+// fromText leaves to Spark's cast only the texts that it reads as Hive does. Plain numbers pass without a pattern.
 func (p *Printer) fromText(sql string, to types.T) string {
 	switch to.Kind {
 	case types.KindBoolean:
 		return "(lower(" + sql + ") NOT IN ('', '0', 'false', 'off', 'no'))"
 	case types.KindFloat, types.KindDouble:
-		return p.fill("IF("+matches("$1", blanks+`[+-]?(?:[0-9.].*|NaN|Infinity)`+blanks)+", $1, NULL)", sql)
+		return p.fill("IF(right($1, 1) BETWEEN '0' AND '9' OR "+matches("$1", blanks+`[+-]?(?:[0-9.].*|NaN|Infinity)`+blanks)+", $1, NULL)", sql)
 	case types.KindDecimal:
 		const exponent = `(?:[eE][+-]?0*\d\d?)?`
-		return p.fill("CASE WHEN "+matches("$1", blanks+`[+-]?(?:0+\.?0*|\.0+)`+exponent+blanks)+" THEN '0' WHEN "+
+		const plain = "length($1) = octet_length($1) AND NOT contains($1, 'e') AND NOT contains($1, 'E')"
+		return p.fill("CASE WHEN "+plain+" THEN $1 WHEN "+matches("$1", blanks+`[+-]?(?:0+\.?0*|\.0+)`+exponent+blanks)+" THEN '0' WHEN "+
 			matches("$1", blanks+`[+-]?[0-9.]+`+exponent+blanks)+" THEN $1 END", sql)
 	case types.KindDate:
 		return p.fill("IF("+matches("$1", plainDate)+", CAST($1 AS DATE), CAST("+p.parseTimestamp("$1")+" AS DATE))", sql)
@@ -47,7 +48,8 @@ func (p *Printer) fromText(sql string, to types.T) string {
 	case types.KindIntervalDayTime:
 		return p.parseDayTime(sql)
 	default:
-		return p.fill("CASE WHEN "+matches("$1", ` *[+-]\.\d* *| *\.\d+ *`)+" THEN '0' WHEN "+matches("$1", ` *[+-]?\d+(?:\.\d*)? *`)+" THEN $1 END", sql)
+		const plain = "left($1, 1) >= '-' AND left($1, 1) <= '9' AND right($1, 1) >= '0' AND right($1, 1) <= '9'"
+		return p.fill("CASE WHEN "+plain+" THEN $1 WHEN "+matches("$1", ` *[+-]\.\d* *| *\.\d+ *`)+" THEN '0' WHEN "+matches("$1", ` *[+-]?\d+(?:\.\d*)? *`)+" THEN $1 END", sql)
 	}
 }
 
@@ -83,8 +85,10 @@ func atClock(date, clock string) string {
 
 const looseDate = `(?!-0+-)(-?\d{1,10})-(\d\d?)-(\d\d?)`
 
+var longYear = giveUp("A year of six digits or more")
+
 // wholeTimestamp is the branches of a CASE that read a date and a time from $1.
-var wholeTimestamp = " WHEN " + starts("$1", `-?0*[1-9]\d{5,8}-\d\d?-\d\d?[ Tt]\d`) + " THEN " + giveUp("A year of six digits or more") +
+var wholeTimestamp = " WHEN " + starts("$1", `-?0*[1-9]\d{5,8}-\d\d?-\d\d?[ Tt]\d`) + " THEN " + longYear +
 	" WHEN " + matches("$1", looseDate+`(?: `+looseClock+`|[Tt]`+isoClock+`)`) + " THEN " + atClock(dateOf("$1", looseDate), captured("$1", `[-\d]+.(.*)`, "1"))
 
 // parseTimestamp follows convert.ParseTimestamp.

@@ -37,7 +37,7 @@ func unixTime(c *call) string {
 	return seconds(c.instant(c.parseModern(pattern, compiled)))
 }
 
-// A reading is the fields that a pattern finds in the text $1.
+// A reading is the fields that a pattern finds in a text.
 type reading struct {
 	syntax string
 	groups map[datepattern.Field]int
@@ -75,11 +75,20 @@ func (r reading) has(fields ...datepattern.Field) bool {
 	return true
 }
 
-func (r reading) text(field datepattern.Field) string {
-	return captured("$1", r.syntax+`\z`, strconv.Itoa(r.groups[field]))
+// texts prints the array of what each field's piece takes of a text that fits.
+func (r reading) texts(sql string) string {
+	const separator = "\x00"
+	groups := make([]string, len(r.groups))
+	for i := range groups {
+		groups[i] = "$" + strconv.Itoa(i+1)
+	}
+	return "split(regexp_replace(" + sql + ", " + Quote(`(?s)\A`+r.syntax+`\z`) + ", " + Quote(strings.Join(groups, separator)) + "), " + Quote(separator) + ", -1)"
 }
 
-// value prints a field as a number, which is 0 if the pattern lacks it, and NULL if the text does not fit.
+// text is the template that reads a field from the result of texts.
+func (r reading) text(field datepattern.Field) string { return fmt.Sprintf("$1[%d]", r.groups[field]-1) }
+
+// value is like text, for the field as a number, which is 0 if the pattern lacks it.
 func (r reading) value(field datepattern.Field) string {
 	switch piece := r.pieces[field]; {
 	case !r.has(field):
@@ -110,7 +119,7 @@ func (c *call) resolve(r reading, year, date, second, valid string) string {
 	}
 	time := fromNanos("(unix_date(" + date + ") * 86400L + " + second + ") * 1000000000BD + $9")
 	result := c.substitute("IF("+valid+" AND $7 <= 59 AND $8 <= 59, "+time+", NULL)", names)
-	return c.sql("IF(" + matches("$1", r.syntax) + ", " + c.let(pack(values...), result) + ", NULL)")
+	return c.sql("IF(" + matches("$1", r.syntax) + ", " + c.let(c.let(r.texts("$1"), pack(values...)), result) + ", NULL)")
 }
 
 var resolved = []datepattern.Field{
@@ -132,8 +141,8 @@ func (c *call) parseModern(pattern string, compiled *datepattern.Modern) string 
 		return cast("NULL", types.Timestamp)
 	}
 	piece, digits := r.pieces[yearField], r.text(yearField)
-	year := "CASE WHEN " + starts(digits, either(piece.Plus, `[+-]`, `[+-]|\d{6}`)) + " THEN " + giveUp("A year with a sign, or of six digits or more,") +
-		either(piece.Plus, fmt.Sprint(" WHEN length(", digits, ") > ", piece.Width, " THEN NULL"), "") +
+	wellSigned := either(piece.Plus, fmt.Sprintf(`\d{%d}|\+\d{%[1]d}\d+`, piece.Width), `\d+`) + `|-0*[1-9]\d*`
+	year := "CASE WHEN NOT " + matches(digits, wellSigned) + " THEN NULL WHEN " + starts(digits, `[+-]?0*[1-9]\d{5}`) + " THEN " + longYear +
 		" ELSE " + r.value(yearField) + either(piece.Modulus > 0, " + 2000", "") + " END"
 	const date = "least(date_add(make_date($1, $2, 1), $3 - 1), last_day(make_date($1, $2, 1)))"
 	valid := "$3 >= 1 AND $3 <= 31 AND $5 <= 12" + either(yearField == datepattern.YearOfEra, " AND $1 >= 1", "") +
