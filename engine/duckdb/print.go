@@ -41,10 +41,12 @@ func (p *printer) statement(root plan.Node) (string, error) {
 	return p.Statement(sql)
 }
 
-func (p *printer) Expr(e plan.Expr) string      { return p.expr(e).sql }
-func (p *printer) Condition(e plan.Expr) string { return p.expr(e).sql }
+func (p *printer) Expr(_ *sqlprint.Block, e plan.Expr) string      { return p.expr(e).sql }
+func (p *printer) Condition(_ *sqlprint.Block, e plan.Expr) string { return p.expr(e).sql }
 
 func (p *printer) SortKey(e plan.Expr) string { return p.expr(e).sql }
+
+func (p *printer) Product() string { return " CROSS JOIN " }
 
 func (p *printer) Materialized(shared *plan.Shared) string { return p.engine.materialized(shared) }
 

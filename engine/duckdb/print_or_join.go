@@ -50,13 +50,15 @@ func (p *printer) pairs(n *plan.Join, alternatives []plan.Alternative, left, rig
 	var leftKeys, rightKeys, numbers, first []string
 	for i, a := range alternatives {
 		leftKeys, rightKeys = append(leftKeys, p.hashOf(i, a.Left)), append(rightKeys, p.hashOf(i, a.Right))
-		numbers, first = append(numbers, fmt.Sprint(i)), append(first, fmt.Sprint("WHEN ", p.Condition(a.Condition), " THEN ", i))
+		numbers, first = append(numbers, fmt.Sprint(i)), append(first, fmt.Sprint("WHEN ", p.Condition(nil, a.Condition), " THEN ", i))
 	}
-	each := func(b *sqlprint.Block, values []string) string { return p.Compute(b, "unnest(["+strings.Join(values, ", ")+"])") }
+	each := func(b *sqlprint.Block, values []string) string {
+		return p.Compute(b, "unnest(["+strings.Join(values, ", ")+"])")
+	}
 	names := slices.Concat(left.Names(), right.Names())
 	leftNumber := each(left, numbers)
 	on := fmt.Sprintf("%s = %s AND %s = %s AND %[3]s = CASE %[5]s END AND %s",
-		each(left, leftKeys), each(right, rightKeys), leftNumber, each(right, numbers), strings.Join(first, " "), p.Condition(n.On))
+		each(left, leftKeys), each(right, rightKeys), leftNumber, each(right, numbers), strings.Join(first, " "), p.Condition(nil, n.On))
 	return "(" + sqlprint.Source("("+left.String()+") JOIN ("+right.String()+") ON "+on, names).String() + ")"
 }
 

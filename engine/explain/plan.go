@@ -165,7 +165,7 @@ func (d *describer) aggregateCall(c plan.AggregateCall) string {
 	if c.Distinct {
 		text += "DISTINCT "
 	}
-	return text
+	return text + join(c.Call.Args, d.expr) + ")"
 }
 
 func (d *describer) window(c plan.WindowCall) string {

@@ -27,6 +27,7 @@ type printer struct {
 	pinned     map[*plan.Column]string // stand-ins for items of a block
 	lastColumn plan.ColumnID
 	deciding   map[*plan.Subquery]bool // see Condition
+	unplaced   []unplaced              // see withSubqueries
 }
 
 // firstOwnColumn is beyond the IDs of any statement's own columns.
@@ -112,9 +113,16 @@ func (p *printer) constant(e plan.Expr) *batch.Vector {
 	return value
 }
 
-func (p *printer) Expr(e plan.Expr) string { return p.exprs.Expr(e) }
+func (p *printer) Expr(b *sqlprint.Block, e plan.Expr) string {
+	return p.withSubqueries(b, func() string { return p.exprs.Expr(e) })
+}
 
-func (p *printer) SortKey(e plan.Expr) string { return p.exprs.SortKey(e) }
+// Product is no CROSS JOIN, by which Spark prunes no partitions even once it has found its condition.
+func (p *printer) Product() string { return " JOIN " }
+
+func (p *printer) SortKey(e plan.Expr) string {
+	return p.withSubqueries(nil, func() string { return p.exprs.SortKey(e) })
+}
 
 func (p *printer) Limit(n *plan.Limit) string {
 	limit := strconv.FormatInt(n.Count, 10)
@@ -207,7 +215,7 @@ func nullRow(columns []*plan.Column) *batch.Batch {
 func (p *printer) unnest(n *plan.Unnest) *sqlprint.Block {
 	b := p.Node(n.Input).Readable()
 	names := slices.Clone(b.Names())
-	array, entry := p.Compute(b, p.Expr(n.Array)), p.NewName("x")
+	array, entry := p.Compute(b, p.Expr(b, n.Array)), p.NewName("x")
 	view := " LATERAL VIEW "
 	if n.Outer {
 		view += "OUTER "

@@ -16,7 +16,7 @@ func (p *printer) pin(b *sqlprint.Block, e plan.Expr) plan.Expr {
 	if plan.IsStable(e) {
 		return e
 	}
-	return p.standIn(p.Compute(b, p.Expr(e)), e.ResultType())
+	return p.standIn(p.Compute(b, p.Expr(b, e)), e.ResultType())
 }
 
 // withArgs returns a copy of a call that has other arguments.
@@ -50,7 +50,7 @@ func (p *printer) group(n *plan.Aggregate) *sqlprint.Block {
 	for i, key := range n.Keys {
 		if t := key.Column.Type; t.Contains(types.KindMap) {
 			maps[i] = p.newColumn(t)
-			grouped.Keys[i] = plan.Assignment{Column: maps[i], Expr: p.standIn(p.exprs.Key(p.Expr(key.Expr), t), t)}
+			grouped.Keys[i] = plan.Assignment{Column: maps[i], Expr: p.standIn(p.exprs.Key(p.Expr(input, key.Expr), t), t)}
 		}
 	}
 	b := p.Aggregate(&grouped, input, func(b *sqlprint.Block, call *plan.AggregateCall) func([]sqlprint.OrderKey) string {
@@ -63,9 +63,8 @@ func (p *printer) group(n *plan.Aggregate) *sqlprint.Block {
 			return p.exprs.Aggregate(&pinned, keys)
 		}
 	})
-	if b.GroupBy == "" { // Only an aggregate function makes Spark give one row.
+	if b.GroupBy == "" && len(n.Calls) == 0 { // Only an aggregate function makes Spark give one row.
 		p.Compute(b, "count(1)")
-		b = b.Wrap()
 	}
 	if len(maps) > 0 {
 		b = b.Wrap()

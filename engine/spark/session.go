@@ -20,6 +20,7 @@ import (
 var fixedSettings = map[string]string{
 	"mapreduce.fileoutputcommitter.marksuccessfuljobs": "true",
 	"spark.sql.caseSensitive":                          "false",
+	"spark.sql.crossJoin.enabled":                      "true",
 	"spark.sql.files.ignoreCorruptFiles":               "false",
 	"spark.sql.files.ignoreMissingFiles":               "false",
 	"spark.sql.orc.impl":                               "native",

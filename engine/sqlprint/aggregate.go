@@ -20,7 +20,7 @@ func (p *Printer) Aggregate(n *plan.Aggregate, input *Block, prepare AggregatePr
 	available := b.byName()
 	keys := make([]string, len(n.Keys))
 	for i, key := range n.Keys {
-		keys[i] = p.dialect.Expr(key.Expr)
+		keys[i] = p.dialect.Expr(b, key.Expr)
 		// A key of a grouping set differs from the column that it is made of: other sets have NULL for it.
 		if available[keys[i]].Name == "" || n.Sets != nil {
 			keys[i] = p.Compute(b, keys[i])
@@ -71,7 +71,7 @@ func (p *Printer) groupingSets(b *Block, n *plan.Aggregate, keys []string) {
 		if !used[i] {
 			null := batch.NewVector(key.Column.Type, 1)
 			null.SetNull(0)
-			b.Items[i] = Item{p.NewName("x"), p.dialect.Expr(&plan.Literal{Value: null})}
+			b.Items[i] = Item{p.NewName("x"), p.dialect.Expr(nil, &plan.Literal{Value: null})}
 			p.aliases[key.Column.ID], bit = b.Items[i].Name, "1"
 		}
 		id += fmt.Sprintf(" | (%s * CAST(%d AS BIGINT))", bit, int64(1)<<(len(keys)-1-i))

@@ -12,9 +12,12 @@ import (
 
 // A Dialect prints what each engine spells in its own way.
 type Dialect interface {
-	Expr(plan.Expr) string
+	// Expr prints an expression over a readable block, which may be nil, and to whose source it may add columns.
+	Expr(*Block, plan.Expr) string
 	// Condition is Expr where NULL and false have the same effect.
-	Condition(plan.Expr) string
+	Condition(*Block, plan.Expr) string
+	// Product returns what joins two FROM items without a condition.
+	Product() string
 	// SortKey is Expr in a form that the engine sorts as Hive does.
 	SortKey(plan.Expr) string
 	// OwnNode prints a Scan, Values, Aggregate, Window, Unnest or Pipe.
@@ -111,7 +114,7 @@ func (p *Printer) Node(n plan.Node) *Block {
 		return p.project(n)
 	case *plan.Filter:
 		b := p.Node(n.Input).Readable()
-		b.Where = append(b.Where, p.dialect.Condition(n.Condition))
+		b.Where = append(b.Where, p.dialect.Condition(b, n.Condition))
 		return b
 	case *plan.Join:
 		if joiner, ok := p.dialect.(Joiner); ok {
@@ -140,7 +143,7 @@ func (p *Printer) project(n *plan.Project) *Block {
 	available, taken := b.byName(), map[string]bool{}
 	b.Items = nil
 	for _, a := range n.Assignments {
-		value := p.dialect.Expr(a.Expr)
+		value := p.dialect.Expr(b, a.Expr)
 		source, passed := available[value]
 		if !passed {
 			b.Items = append(b.Items, Item{Name: p.Name(a.Column), SQL: value})
@@ -182,9 +185,9 @@ func (p *Printer) join(n *plan.Join) *Block {
 	}
 	switch {
 	case n.On != nil:
-		left.From += JoinKeywords[n.Kind] + right.From + " ON " + p.dialect.Condition(n.On)
+		left.From += JoinKeywords[n.Kind] + right.From + " ON " + p.dialect.Condition(nil, n.On)
 	case n.Kind == plan.InnerJoin:
-		left.From += " CROSS JOIN " + right.From
+		left.From += p.dialect.Product() + right.From
 	default:
 		left.From += JoinKeywords[n.Kind] + right.From + " ON true"
 	}
