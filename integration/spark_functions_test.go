@@ -18,6 +18,7 @@ import (
 	"github.com/skepdb/skep/convert"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/spark/lower"
+	"github.com/skepdb/skep/engine/spark/sparktest"
 	"github.com/skepdb/skep/engine/syntax"
 )
 
@@ -235,16 +236,41 @@ func (e enginePair) validForms(line callLine) (forms []comparedForm) {
 	return forms
 }
 
-// compareFunctions runs calls.txt on both engines. It takes each form with the given chance.
-func compareFunctions(t *testing.T, sparkURL string, chance float64) {
-	const formsPerQuery = 24
-	config := must(hiveclient.ParseURL(startServer(t, "--spark-url", sparkURL).jdbc))(t)
+func openOnEdges(t *testing.T) enginePair {
+	config := must(hiveclient.ParseURL(startServer(t, "--spark-url", "jdbc:hive2://"+sparktest.Address(t)).jdbc))(t)
 	e := enginePair{t, must(hiveclient.Open(t.Context(), config))(t), must(hiveclient.Open(t.Context(), config))(t)}
-	defer e.local.Close()
-	defer e.spark.Close()
+	t.Cleanup(func() { check(t, errors.Join(e.local.Close(), e.spark.Close())) })
 	must(e.columnsOf(e.local, edgesTable(t)))(t)
 	must(e.columnsOf(e.spark, "set hive.execution.engine=spark"))(t)
+	return e
+}
 
+func TestSparkComputesASampleOfCallsAlike(t *testing.T) { compareFunctions(t, 0.03) }
+
+func TestSparkReadsCellsOfTextAlike(t *testing.T) {
+	e := openOnEdges(t)
+	columns, cells, names := []string{"id int"}, []string{"id"}, []string{}
+	for kind, source := range map[string]string{
+		"boolean": "num", "tinyint": "num", "bigint": "num", "float": "num", "double": "num", "decimal(12,2)": "num", "binary": "s", "date": "txt", "timestamp": "txt",
+	} {
+		name, _, _ := strings.Cut("as_"+kind, "(")
+		columns, cells, names = append(columns, name+" "+kind), append(cells, "translate("+source+`, '\n', '')`), append(names, name)
+	}
+	for _, statement := range []string{
+		"create table cells stored as textfile as select " + strings.Join(cells, ", ") + " from edges",
+		"set hive.metastore.disallow.incompatible.col.type.changes=false",
+		"alter table cells replace columns (" + strings.Join(columns, ", ") + ")",
+		"drop table edges", "alter table cells rename to edges",
+	} {
+		must(e.columnsOf(e.local, statement))(t)
+	}
+	e.compare("", e.validForms(callLine{forms: names}))
+}
+
+// compareFunctions runs calls.txt on both engines. It takes each form with the given chance.
+func compareFunctions(t *testing.T, chance float64) {
+	const formsPerQuery = 24
+	e := openOnEdges(t)
 	waiting := map[string][]comparedForm{}
 	flush := func() {
 		for kind, size := range map[string]int{"": formsPerQuery, "group": formsPerQuery, "rows": 1} {

@@ -94,21 +94,28 @@ func (c *call) sumOf(t types.T) (sum, count string) {
 }
 
 func total(c *call) string {
-	sum, _ := c.sumOf(c.Result)
-	if c.Result.Kind != types.KindDecimal || len(c.Parts) == 1 || c.group.distinct {
+	sum, count := c.sumOf(c.Result)
+	t := c.typeOf(0)
+	if t.Precision+sumGrowth <= types.MaxPrecision {
 		return sum
 	}
-	// Spark's sum stays NULL once it has passed 38 digits, even if later rows bring it back.
-	fits := fmt.Sprintf("abs(%s) < 1E%d", c.aggregate("sum", cast(c.args[0], types.Double)), c.Result.Precision-c.Result.Scale)
-	return "coalesce(" + sum + ", IF(" + fits + ", " + giveUp("A sum that passes 38 digits on its way") + ", NULL))"
+	// Spark's sum stays NULL once it has passed 38 digits, even if later rows bring it back. Only a column that is
+	// likely to hold such values pays for telling that from a sum which ends too large, and is rightly NULL.
+	mayFit := count + " > 0"
+	if _, isColumn := c.Args[0].(*plan.Column); isColumn && t.Precision == types.MaxPrecision && !c.group.distinct {
+		mayFit = fmt.Sprintf("abs(%s) < 1.001E%d", c.aggregate("sum", cast(c.args[0], types.Double)), t.Precision-t.Scale)
+	}
+	return "coalesce(" + sum + ", IF(" + mayFit + ", " + hugeSum + ", NULL))"
 }
 
+// sumGrowth is how many more whole digits a sum of decimals has than its addends.
+const sumGrowth = 10
+
+var hugeSum = giveUp("A sum of decimals that comes near 38 digits")
+
 func average(c *call) string {
-	const (
-		sumGrowth = 10
-		// Spark divides a mean of fewer digits as doubles, and gives one of more another scale than Hive.
-		leastNative, mostNative = 12, 34
-	)
+	// Spark divides a mean of fewer digits as doubles, and the sum for one of more may overflow unseen.
+	const leastNative, mostNative = 12, types.MaxPrecision - sumGrowth
 	t := c.typeOf(0)
 	native := !c.group.distinct || c.group.window == nil
 	if t.Kind != types.KindDecimal && native {
@@ -126,7 +133,7 @@ func average(c *call) string {
 		return sum + " / " + count
 	}
 	mean := c.fill(exactQuotient(c.Result.Scale), cast(sum, types.Decimal(types.MaxPrecision, c.Result.Scale)), count)
-	return "coalesce(" + mean + ", IF(" + count + " > 0, " + giveUp("A mean of decimals whose sum is this large") + ", NULL))"
+	return "coalesce(" + mean + ", IF(" + count + " > 0, " + hugeSum + ", NULL))"
 }
 
 // exactQuotient is the template that divides a decimal of 38 digits by a count, and rounds once, to its own scale.

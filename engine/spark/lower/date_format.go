@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/skepdb/skep/convert/datepattern"
 	"github.com/skepdb/skep/settings"
@@ -152,18 +151,6 @@ func quotedList(texts []string) string {
 		quoted[i] = Quote(text)
 	}
 	return list(quoted)
-}
-
-// offsetsOf returns 0 and every offset that a zone has had.
-func offsetsOf(zone *time.Location) []int64 {
-	const settled = 2040 // No zone's rules name a later year.
-	offsets := []int64{0}
-	for t := time.Unix(-1<<33, 0).In(zone); !t.IsZero() && t.Year() < settled; _, t = t.ZoneBounds() {
-		_, offset := t.Zone()
-		offsets = append(offsets, int64(offset))
-	}
-	slices.Sort(offsets)
-	return slices.Compact(offsets)
 }
 
 func castFormat(c *call) string {

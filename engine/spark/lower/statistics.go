@@ -37,6 +37,7 @@ func init() {
 		"percentile_cont":   percentile(interpolated),
 		"percentile_disc":   percentile("$1[CAST(ceil($2) AS INT)]"),
 		"percentile_approx": approximatePercentile,
+		"histogram_numeric": histogram,
 	})
 }
 
@@ -147,6 +148,14 @@ func approximatePercentile(c *call) string {
 	merges := fmt.Sprintf("size($1) <= %d AND size(array_distinct($1)) > %d", maxMergeWork/bins, bins)
 	return c.overShares("sort_array("+c.aggregate("collect_list", c.args[0])+")", 1,
 		"IF("+merges+", "+giveUp("The function percentile_approx of a little more values than bins")+", "+quantile+")")
+}
+
+// histogram has a bin for each value. Which bins are merged, where there are too many, depends on the order of the rows.
+func histogram(c *call) string {
+	centres := c.distinct("$1", types.Double)
+	return c.let("sort_array("+c.aggregate("collect_list", c.args[0])+")", "CASE WHEN size("+centres+") > "+c.args[1]+" THEN "+
+		giveUp("The function histogram_numeric of more different values than bins")+
+		" WHEN size($1) > 0 THEN transform("+centres+", #centre -> "+pack("#centre", "size(filter($1, #x -> #x = #centre))")+") END")
 }
 
 // hypothetical prints the place that a row of some values would take in its group.

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"time"
 
 	"github.com/skepdb/skep/timezone"
@@ -41,9 +42,28 @@ func (p *Printer) shift(timestamp, from, to string) string {
 	return p.fill("($1 + (convert_timezone($2, $3, "+micros("$1")+") - "+micros("$1")+"))", timestamp, from, to)
 }
 
+// offsetsOf returns 0 and every offset that a zone has had.
+func offsetsOf(zone *time.Location) []int64 {
+	const settled = 2040 // No zone's rules name a later offset.
+	offsets := []int64{0}
+	for t := time.Unix(-1<<33, 0).In(zone); t.Year() < settled; {
+		_, offset := t.Zone()
+		offsets = append(offsets, int64(offset))
+		_, end := t.ZoneBounds()
+		if end.IsZero() {
+			break
+		}
+		t = end.Add(24 * time.Hour) // ZoneBounds stands still on the last day of a leap year.
+	}
+	slices.Sort(offsets)
+	return slices.Compact(offsets)
+}
+
+func (p *Printer) isInUTC() bool { return len(offsetsOf(p.Env.Zone)) == 1 }
+
 // wall prints what the clocks of the statement's zone show at an instant.
 func (p *Printer) wall(instant string) string {
-	if p.Env.Zone == time.UTC {
+	if p.isInUTC() {
 		return instant
 	}
 	return p.shift(instant, "'UTC'", p.zoneName())
@@ -51,7 +71,7 @@ func (p *Printer) wall(instant string) string {
 
 // instant prints when the clocks of the statement's zone show a timestamp.
 func (p *Printer) instant(wall string) string {
-	if p.Env.Zone == time.UTC {
+	if p.isInUTC() {
 		return wall
 	}
 	return p.shift(wall, p.zoneName(), "'UTC'")
