@@ -1,7 +1,7 @@
 // Package catalog is what DDL means, for SQL and the Metastore API alike: Hive's rules for databases, tables and
 // partitions, and the commit that changes their rows and their files together or not at all.
 //
-// Calls take no locks; callers hold them, through Locks. Changes are applied one at a time.
+// Calls take no locks; callers hold them, through Locks. Changes are planned one at a time.
 package catalog
 
 import (
@@ -68,6 +68,7 @@ type shared struct {
 	claim      *os.File // holds the data directory's flock
 
 	changing sync.Mutex
+	claims   []*claim // of the changes that wait for a remote store; guarded by changing
 	// unsettled is a failed change whose files could not be put back yet. Nothing is served until they are.
 	unsettled atomic.Pointer[change]
 	backlog   backlog

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ type change struct {
 	listings map[string]listing
 
 	edits, temporaryEdits []func(*metastore.Tx)
+	edited                []*metastore.Table
 	events                []metastore.Event
 	// prunable are folders to remove afterwards if they are empty, in order.
 	prunable []string
@@ -34,21 +36,37 @@ type change struct {
 	versioned bool
 }
 
-// apply plans a change and commits it.
+// apply plans a change and commits it. A plan that crosses a claim is made again when that is released.
 func (c *Catalog) apply(ctx context.Context, plan func(*change) error) error {
 	s := &staging{catalog: c}
 	defer s.remove()
-	return c.applyStaged(ctx, s, plan)
+	return c.applyStaged(ctx, s, newClaim, plan)
 }
 
-func (c *Catalog) applyStaged(ctx context.Context, s *staging, plan func(*change) error) error {
+// planLocked returns a plan that crosses no claim. What is foreseen of its own spares plans that would.
+func (c *Catalog) planLocked(ctx context.Context, s *staging, foreseen func() *claim, plan func(*change) error) (*change, error) {
+	for {
+		if waited, err := c.yieldLocked(ctx, foreseen); err != nil {
+			return nil, err
+		} else if waited {
+			continue
+		}
+		if err := c.settleLocked(); err != nil {
+			return nil, err
+		}
+		ch := &change{Catalog: c, now: time.Now().Unix(), staging: s, planned: map[string]bool{}, listings: map[string]listing{}}
+		failure := plan(ch)
+		if waited, err := c.yieldLocked(ctx, ch.claim); !waited || err != nil {
+			return ch, cmp.Or(err, failure)
+		}
+	}
+}
+
+func (c *Catalog) applyStaged(ctx context.Context, s *staging, foreseen func() *claim, plan func(*change) error) error {
 	c.changing.Lock()
 	defer c.changing.Unlock()
-	if err := c.settleLocked(); err != nil {
-		return err
-	}
-	ch := &change{Catalog: c, now: time.Now().Unix(), staging: s, planned: map[string]bool{}, listings: map[string]listing{}}
-	if err := plan(ch); err != nil {
+	ch, err := c.planLocked(ctx, s, foreseen, plan)
+	if err != nil {
 		return err
 	}
 	for _, event := range ch.events {
@@ -61,17 +79,21 @@ func (c *Catalog) applyStaged(ctx context.Context, s *staging, plan func(*change
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(ch.steps, step.isRemote) {
+		return ch.underClaim(func() error { return ch.commitRemote(ctx) })
+	}
 	return ch.commit()
 }
 
 func (ch *change) commit() error {
-	if slices.ContainsFunc(ch.steps, step.isRemote) {
-		return ch.commitRemote()
-	}
 	if err := ch.recordIntent(); err != nil {
 		return err
 	}
-	if err := ch.publish(ch.steps, func(tx *metastore.Tx) { intents.Delete(tx, "") }); err != nil {
+	err := ch.takeSteps(ch.steps)
+	if err == nil {
+		err = ch.storeRows(func(tx *metastore.Tx) { intents.Delete(tx, "") })
+	}
+	if err != nil {
 		ch.unsettled.Store(ch)
 		return errors.Join(err, ch.settleLocked())
 	}
@@ -125,16 +147,17 @@ func (ch *change) canTear() bool {
 	return ch.versioned
 }
 
-// publish takes steps, and then stores the rows and the journal's news in one transaction.
-func (ch *change) publish(steps []step, journal func(*metastore.Tx)) error {
+func (ch *change) takeSteps(steps []step) error {
 	for _, s := range steps {
 		if err := s.take(ch.warehouse.FS); err != nil {
 			return err
 		}
 	}
-	if err := ch.syncPaths(foldersOf(steps)); err != nil {
-		return err
-	}
+	return ch.syncPaths(foldersOf(steps))
+}
+
+// storeRows is the moment of the commit: one transaction holds the rows and the journal's news.
+func (ch *change) storeRows(journal func(*metastore.Tx)) error {
 	return ch.store.Update(metastore.SurvivePowerLoss, func(tx *metastore.Tx) {
 		journal(tx)
 		for _, edit := range ch.edits {
@@ -171,7 +194,7 @@ func (c *Catalog) settleLocked() error {
 
 // edit plans a change to the rows of a table, or to those of no table if t is nil.
 func (ch *change) edit(t *metastore.Table, edit func(*metastore.Tx)) {
-	if t != nil && t.Temporary {
+	if ch.edited = append(ch.edited, t); t != nil && t.Temporary {
 		ch.temporaryEdits = append(ch.temporaryEdits, edit)
 	} else {
 		ch.edits = append(ch.edits, edit)

@@ -50,9 +50,9 @@ const remoteIntents metastore.NoteKind[*remoteIntent] = "remote intent"
 
 func (s step) isRemote() bool { return warehouse.IsRemote(s.From) || warehouse.IsRemote(s.To) }
 
-// commitRemote is commit for a change that reaches a remote store. If that fails, only the paths that the change
-// alters are out of service until it is settled.
-func (ch *change) commitRemote() error {
+// commitRemote is commit for a change that reaches a remote store, under its claim. If the store fails, only the
+// paths that the change alters are out of service until it is settled.
+func (ch *change) commitRemote(ctx context.Context) error {
 	intent, err := ch.planRemote()
 	if err != nil {
 		return err
@@ -66,14 +66,17 @@ func (ch *change) commitRemote() error {
 	if err := ch.store.Update(metastore.SurvivePowerLoss, before.record); err != nil {
 		return err
 	}
-	if err = ch.copyObjects(intent.Added); err == nil {
-		err = ch.publish(intent.Steps, after.record)
+	committed := false
+	if err = ch.copyObjects(ctx, intent.Added); err == nil {
+		err = ch.takeSteps(intent.Steps)
 	}
-	if err != nil {
+	if err == nil {
+		committed, err = ch.conclude(&after)
+	}
+	if !committed {
 		ch.leaveUnsettled(&before, ch.staging)
 		return err
 	}
-	err = ch.remember()
 	if unfinished := ch.finish(&after); unfinished != nil {
 		slog.Warn("a statement is committed, and its folders are out of service until its old files can be deleted", "error", unfinished)
 		ch.leaveUnsettled(&after, ch.staging)
@@ -81,6 +84,16 @@ func (ch *change) commitRemote() error {
 	}
 	ch.prune()
 	return err
+}
+
+// conclude stores the rows between two other changes, so that no plan sees them alter.
+func (ch *change) conclude(after *remoteIntent) (committed bool, err error) {
+	ch.changing.Lock()
+	defer ch.changing.Unlock()
+	if err := ch.storeRows(after.record); err != nil {
+		return false, err
+	}
+	return true, ch.remember()
 }
 
 func (in *remoteIntent) isDone() bool { return in.Committed && len(in.Replaced)+len(in.Deleted) == 0 }
@@ -95,14 +108,9 @@ func (in *remoteIntent) record(tx *metastore.Tx) {
 
 // planRemote spells out the steps in object stores, object by object.
 func (ch *change) planRemote() (*remoteIntent, error) {
-	intent := &remoteIntent{ID: rand.Text(), Staging: ch.staging.list()}
+	intent := &remoteIntent{ID: rand.Text(), Paths: ch.alteredPaths(), Staging: ch.staging.list()}
 	var steps []step
 	for _, s := range ch.steps {
-		for _, path := range []string{s.From, s.To} {
-			if path != "" && !warehouse.IsStaged(path) {
-				intent.Paths = append(intent.Paths, path)
-			}
-		}
 		if warehouse.IsObject(s.From) || warehouse.IsObject(s.To) {
 			steps = append(steps, s)
 		} else {
@@ -232,8 +240,13 @@ func (c *Catalog) checkDeletable(paths []string) error {
 	return c.warehouse.DeleteObjects(slices.Collect(maps.Keys(probes)))
 }
 
-func (c *Catalog) copyObjects(copies []objectCopy) error {
-	return inParallel(len(copies), func(i int) error { return c.warehouse.CopyObject(copies[i].From, copies[i].To, copies[i].Size) })
+func (c *Catalog) copyObjects(ctx context.Context, copies []objectCopy) error {
+	return inParallel(len(copies), func(i int) error {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		return c.warehouse.CopyObject(copies[i].From, copies[i].To, copies[i].Size)
+	})
 }
 
 // inParallel makes some requests side by side. After one has failed, it starts no more.
@@ -251,7 +264,7 @@ func (c *Catalog) finish(in *remoteIntent) error {
 	if in.isDone() {
 		return nil
 	}
-	if err := c.copyObjects(in.Replaced); err != nil {
+	if err := c.copyObjects(context.Background(), in.Replaced); err != nil {
 		return err
 	}
 	if err := c.warehouse.DeleteObjects(in.Deleted); err != nil {

@@ -85,6 +85,7 @@ func (c *Catalog) ExchangePartitions(ctx context.Context, from, to *metastore.Ta
 			return err
 		}
 		names := partitionNames(partitions)
+		moved = nil
 		source, err := c.siteOf(ctx, from, names)
 		if err != nil {
 			return err

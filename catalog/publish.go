@@ -34,10 +34,21 @@ func (w *Write) Commit(ctx context.Context) error {
 	if err := w.catalog.syncPaths(paths); err != nil {
 		return err
 	}
-	return w.catalog.applyStaged(ctx, w.staging, func(ch *change) error {
+	return w.catalog.applyStaged(ctx, w.staging, w.claim, func(ch *change) error {
 		p := &publication{change: ch, folders: map[string]*folder{}, tables: map[string]*writtenTable{}}
 		return p.plan(ctx, w)
 	})
+}
+
+// claim returns the tables that the write's commit alters.
+func (w *Write) claim() *claim {
+	c := newClaim()
+	for _, target := range w.targets {
+		if t := target.table; t != nil {
+			c.addObject(t.Database, t.Name)
+		}
+	}
+	return c
 }
 
 // A publication plans the commit of a write. Targets may share tables, and tables may share folders.

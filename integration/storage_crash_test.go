@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	hiveserver "github.com/skepdb/skep/client"
 	"github.com/skepdb/skep/warehouse/storetest"
 )
 
@@ -71,7 +72,7 @@ func (r *relay) flags(root string, more ...string) []string {
 }
 
 // change matches a request by which S3 or a name node changes something.
-var change = regexp.MustCompile(`^(PUT|POST|DELETE) /|\n.(rename2|mkdirs|delete|create|complete)\x12`)
+var change = regexp.MustCompile(`^(PUT|POST|DELETE) /|\n.(rename2|mkdirs|delete|create)\x12`)
 
 // atChange returns a watcher that calls act in place of the nth change, and then passes nothing.
 func atChange(nth int64, act func()) (watcher func(string) bool, seen *atomic.Int64) {
@@ -147,8 +148,7 @@ func (s store) crash(t *testing.T, root string, scene crashScene, nth int64, bef
 	c.query(t, strings.Split(scene.setUp, "\n")...)
 	watcher, _ := atChange(nth, func() { _ = server.process.Process.Kill() })
 	link.watch(watcher)
-	_, _ = c.Execute(t.Context(), scene.statement) // Its server dies.
-	_ = server.process.Wait()
+	c.runUntilKilled(t, server, scene.statement)
 
 	link.watch(passAll)
 	server.start(t, link.flags(root)...)
@@ -165,6 +165,63 @@ func (s store) crash(t *testing.T, root string, scene crashScene, nth int64, bef
 	w := s.open(t, root)
 	eventually(t, fmt.Sprintf("the files are %q", wantFiles), func() bool { return slices.Equal(tree(t, w, ""), wantFiles) })
 	return committed
+}
+
+// runUntilKilled kills the server itself if the statement ends first, as when it repeats fewer requests than before.
+func (c exactClient) runUntilKilled(t *testing.T, s *server, statement string) {
+	op, err := c.Execute(t.Context(), statement)
+	for status := (hiveserver.Status{}); err == nil && !status.Finished; {
+		status, err = op.Poll()
+	}
+	_ = s.process.Process.Kill()
+	_ = s.process.Wait()
+}
+
+// holdAt has a relay keep the requests that match from the store, until release is called. It returns when start
+// has led to one.
+func (r *relay) holdAt(request string, start func()) (release func()) {
+	reached, released := make(chan struct{}), make(chan struct{})
+	arrive := sync.OnceFunc(func() { close(reached) })
+	r.watch(func(piece string) bool {
+		if strings.Contains(piece, request) {
+			arrive()
+			<-released
+		}
+		return true
+	})
+	start()
+	<-reached
+	return func() { close(released) }
+}
+
+// testHang has the store stand still in a commit, and then in a read.
+func (s store) testHang(t *testing.T) {
+	link := s.relay(t)
+	server := startServer(t, link.flags(s.URL+"/hang")...)
+	c := server.connect(t, "ann", "x")
+	c.play(t, "create table t (a int)")
+	var writers sync.WaitGroup
+	in := func(statement string) {
+		session := server.connect(t, "ann", "x")
+		writers.Go(func() {
+			if _, err := session.try(t, statement); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	release := link.holdAt("/t/000000_0?x-id=CopyObject", func() { in("insert into t values (1)") })
+	in("insert into t values (2)")
+	c.play(t, `
+		create table here location 'file:FILES/here' as select 1 a
+		create table there as select 1 a
+		create table twin (a int) location 's3a://lake/hang/warehouse/t'`, "FILES", server.files)
+	in("insert into twin values (4)")
+	release()
+	writers.Wait()
+	c.play(t, "select sum(a) from t -> 7\nset hive.query.timeout.seconds=1")
+	for _, request := range []string{"list-type=2", "x-id=GetObject"} {
+		link.holdAt(request, func() { c.play(t, "select * from t where a > 0 order by a !! timed out") })()
+	}
 }
 
 // testOutage takes the store away in the middle of a commit, before it and after it, and keeps it away over a restart.
@@ -218,8 +275,7 @@ func (s store) testAbandonedUpload(t *testing.T) {
 	link.watch(func(request string) bool {
 		return !strings.Contains(request, "partNumber=2") || server.process.Process.Kill() != nil
 	})
-	_, _ = c.Execute(t.Context(), "insert into t select space(1000) from (select explode(split(space(20000), ' '))) n")
-	_ = server.process.Wait()
+	c.runUntilKilled(t, server, "insert into t select space(1000) from (select explode(split(space(20000), ' '))) n")
 	if n := uploads(); n != 2 {
 		t.Fatalf("%d uploads are under way", n)
 	}

@@ -13,14 +13,14 @@ import (
 
 // TestHDFSWithKerberosFailsOver has encrypted calls and blocks, and kills the active name node under a session.
 func TestHDFSWithKerberosFailsOver(t *testing.T) {
+	conf := t.TempDir()
+	t.Setenv("HADOOP_CONF_DIR", conf)
 	r := startRealm(t)
 	t.Setenv("KRB5_CONFIG", r.config)
 	s, cluster := startHDFS(t, storetest.HDFSOptions{Standby: true, KerberosConfig: r.config, Keytab: r.keytab})
 	t.Run("contract", func(t *testing.T) { storetest.Contract(t, s.open(t, s.URL+"/contract")) })
 
-	conf := t.TempDir()
 	writeFile(t, conf, "hdfs-site.xml", storetest.Site(s.Properties))
-	t.Setenv("HADOOP_CONF_DIR", conf)
 	c := startServer(t, "--hiveconf", "hive.metastore.warehouse.dir="+s.URL+"/warehouse").connect(t, "ann", "x")
 	c.play(t, `
 		create table t stored as orc as select 1 a

@@ -109,6 +109,7 @@ func TestS3(t *testing.T) {
 	t.Run("refusals", s.testRefusals)
 	t.Run("cache", s.testCache)
 	t.Run("outage", s.testOutage)
+	t.Run("hang", s.testHang)
 }
 
 func TestHDFS(t *testing.T) {

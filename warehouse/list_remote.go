@@ -127,7 +127,10 @@ func (w *Warehouse) remoteFile(path string, info *Info) format.File {
 		if !fetch {
 			return w.cache.Pin(ctx, key(), info.Bytes, nil)
 		}
-		return w.cache.Pin(ctx, key(), info.Bytes, func(to io.WriterAt) error { return w.download(ctx, path, info, to) })
+		return w.cache.Pin(ctx, key(), info.Bytes, func(to io.WriterAt) error {
+			_, err := await(ctx, func() (any, error) { return nil, w.download(ctx, path, info, to) })
+			return err
+		})
 	}
 	return f
 }

@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 type mounts struct {
 	local  FS
 	stores map[Mount]Store
+	ctx    context.Context // ends the wait for reads
 }
 
 // mount adds the store of a root, unless that is local or known.
@@ -54,28 +56,30 @@ func (m *mounts) on(verb, path string, do func(s Store, name string) error) erro
 	return nil
 }
 
-func (m *mounts) stat(path string) (info *Info, err error) {
-	return info, m.on("stat", path, func(s Store, name string) error {
-		info, err = s.Stat(name)
+// ask is on for a call that has a result.
+func ask[T any](m *mounts, verb, path string, do func(s Store, name string) (T, error)) (result T, err error) {
+	err = m.on(verb, path, func(s Store, name string) error {
+		result, err = do(s, name)
 		return err
 	})
+	return result, err
 }
 
-func (m *mounts) readDir(path string) (infos []*Info, err error) {
-	return infos, m.on("list", path, func(s Store, name string) error {
-		infos, err = s.ReadDir(name)
-		return err
-	})
+func (m *mounts) stat(path string) (*Info, error) {
+	return await(m.ctx, func() (*Info, error) { return ask(m, "stat", path, Store.Stat) })
+}
+
+func (m *mounts) readDir(path string) ([]*Info, error) {
+	return await(m.ctx, func() ([]*Info, error) { return ask(m, "list", path, Store.ReadDir) })
 }
 
 // open returns a listed file, each read of which is a request.
-func (m *mounts) open(path string, info *Info) (content format.Content, err error) {
-	return content, m.on("open", path, func(s Store, name string) error {
+func (m *mounts) open(path string, info *Info) (format.Content, error) {
+	return ask(m, "open", path, func(s Store, name string) (format.Content, error) {
 		if info.IsDir() {
-			return syscall.EISDIR
+			return nil, syscall.EISDIR
 		}
-		content = s.Open(name, info)
-		return nil
+		return s.Open(name, info), nil
 	})
 }
 
@@ -95,17 +99,14 @@ func (m *mounts) openBuffered(path string, info *Info) (format.Content, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &readAhead{source: content, size: info.Bytes}, nil
+	return &readAhead{ctx: m.ctx, source: content, size: info.Bytes}, nil
 }
 
-func (m *mounts) Create(path string) (file io.WriteCloser, err error) {
+func (m *mounts) Create(path string) (io.WriteCloser, error) {
 	if !IsRemote(path) {
 		return m.local.Create(path)
 	}
-	return file, m.on("create", path, func(s Store, name string) error {
-		file, err = s.Create(name)
-		return err
-	})
+	return ask(m, "create", path, Store.Create)
 }
 
 func (m *mounts) Stat(path string) (fs.FileInfo, error) {

@@ -37,7 +37,11 @@ func (w *Warehouse) onObjects(verb, path string, do func(s ObjectStore, name str
 }
 
 // Objects lists everything under a folder.
-func (w *Warehouse) Objects(folder string) (objects []Object, err error) {
+func (w *Warehouse) Objects(folder string) ([]Object, error) {
+	return await(w.mounts.ctx, func() ([]Object, error) { return w.objects(folder) })
+}
+
+func (w *Warehouse) objects(folder string) (objects []Object, err error) {
 	at, _ := MountOf(folder)
 	err = w.onObjects("list", folder, func(s ObjectStore, name string) error {
 		infos, err := s.Objects(name)

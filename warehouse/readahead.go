@@ -1,13 +1,13 @@
 package warehouse
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/skepdb/skep/hiveerr"
 	"github.com/skepdb/skep/warehouse/format"
 )
 
@@ -22,6 +22,7 @@ const (
 // A readAhead turns a reader's many small reads into few requests. Each run of consecutive reads, of which a
 // columnar file has one for each stream, gets windows that double in size, the next one fetched ahead of need.
 type readAhead struct {
+	ctx    context.Context
 	source format.Content
 	size   int64
 
@@ -47,17 +48,23 @@ func (r *readAhead) ReadAt(p []byte, offset int64) (n int, err error) {
 		return 0, fmt.Errorf("negative offset %d", offset)
 	}
 	wanted := p[:max(0, min(int64(len(p)), r.size-offset))]
-	if len(wanted) >= maxWindow {
-		if err := r.readInParts(wanted, offset); err != nil {
-			return 0, err
+	for len(wanted)-n >= maxWindow {
+		var parts []*window
+		for at := n; len(wanted)-at >= maxWindow && len(parts) < downloadsAtOnce; at += maxWindow {
+			parts = append(parts, r.fetch(offset+int64(at), maxWindow, false))
 		}
-		n = len(wanted)
+		for _, w := range parts {
+			if err := r.wait(w); err != nil {
+				return n, err
+			}
+			n += copy(wanted[n:], w.data)
+		}
 	}
 	for n < len(wanted) {
 		at := offset + int64(n)
 		w := r.windowAt(at, int64(len(wanted)-n))
-		if <-w.ready; w.err != nil {
-			return n, w.err
+		if err := r.wait(w); err != nil {
+			return n, err
 		}
 		n += copy(wanted[n:], w.data[at-w.start:])
 	}
@@ -67,18 +74,13 @@ func (r *readAhead) ReadAt(p []byte, offset int64) (n int, err error) {
 	return n, nil
 }
 
-func (r *readAhead) readInParts(p []byte, offset int64) error {
-	var group errgroup.Group
-	group.SetLimit(2 * downloadsAtOnce)
-	for part := range slices.Chunk(p, maxWindow) {
-		at := offset
-		group.Go(func() error {
-			_, err := r.source.ReadAt(part, at)
-			return err
-		})
-		offset += maxWindow
+func (r *readAhead) wait(w *window) error {
+	select {
+	case <-w.ready:
+		return w.err
+	case <-r.ctx.Done():
+		return context.Cause(r.ctx)
 	}
-	return group.Wait()
 }
 
 // windowAt returns a window that holds the byte at an offset, for a read of some length.
@@ -129,6 +131,7 @@ func (r *readAhead) fetch(start, length int64, follows bool) *window {
 	w := &window{start: start, data: make([]byte, min(length, maxWindow, r.size-start)), follows: follows, ready: make(chan struct{})}
 	r.fetches.Go(func() {
 		defer close(w.ready)
+		defer hiveerr.Recover(&w.err)
 		_, w.err = r.source.ReadAt(w.data, start)
 	})
 	return w

@@ -2,6 +2,7 @@
 package warehouse
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -59,7 +60,7 @@ func New(local FS, layout Layout) (*Warehouse, error) {
 	for i := range layout.Allowed {
 		folders = append(folders, &layout.Allowed[i])
 	}
-	m := &mounts{local: local, stores: map[Mount]Store{}}
+	m := &mounts{local: local, stores: map[Mount]Store{}, ctx: context.Background()}
 	w := &Warehouse{FS: m, mounts: m, rootLocation: layout.Root}
 	for _, folder := range folders {
 		resolved, err := w.real(*folder)

@@ -69,7 +69,7 @@ func (f *sessionFlags) open(ctx context.Context) (_ shell.Session, release func(
 		return f.connect(ctx, f.url)
 	}
 	f.place = f.data.dir
-	f.data.allowPaths = list{"/"} // The process is the user's own.
+	f.data.allowPaths = append(f.data.allowPaths, "/") // The process is the user's own.
 	d, release, err := f.start(ctx, f.data)
 	if errors.Is(err, catalog.ErrInUse) {
 		if url, absent := os.ReadFile(filepath.Join(f.data.dir, "scratch", "server.url")); absent == nil {

@@ -100,7 +100,7 @@ func (s *Session) compileDFS(rest string) (*task.Statement, error) {
 		args[i] = s.catalog.Warehouse().QualifyUnless(command.local == sources && !isLast || command.local == destination && isLast, arg)
 	}
 	statement := task.Show("DFS", "DFS -"+name, task.TextColumns("DFS Output"), func(ctx context.Context) (*batch.Batch, error) {
-		sh := &shell{Warehouse: s.catalog.Warehouse(), ctx: ctx, catalog: s.catalog, options: options}
+		sh := &shell{Warehouse: s.catalog.Warehouse().Until(ctx), ctx: ctx, catalog: s.catalog, options: options}
 		if err := command.run(sh, args); err != nil {
 			failure := hiveerr.Command("%s: %v", name, err)
 			failure.Cause = err

@@ -31,7 +31,7 @@ func List(ctx context.Context, s *task.Session, scan *plan.Scan) error {
 	if scan.Table.IsTransactional() {
 		return listSnapshot(ctx, s, scan, partitions)
 	}
-	files, err := listEach(ctx, partitions, s.Catalog.Warehouse().DataFiles)
+	files, err := listEach(ctx, partitions, s.Catalog.Warehouse().Until(ctx).DataFiles)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func listSnapshot(ctx context.Context, s *task.Session, scan *plan.Scan, partiti
 		return err
 	}
 	directories, err := listEach(ctx, partitions, func(location string) (*acid.Directory, error) {
-		return acid.List(s.Catalog.Warehouse(), location, snapshot)
+		return acid.List(s.Catalog.Warehouse().Until(ctx), location, snapshot)
 	})
 	if err != nil {
 		return err

@@ -31,6 +31,8 @@ import (
 const (
 	connectTimeout = 5 * time.Second
 	answerTimeout  = time.Minute
+	// lookUpTimeout bounds a look at an object or a page of a listing, with its retries: other changes may be waiting.
+	lookUpTimeout = 20 * time.Second
 	// requestTimeout bounds one attempt, its body included.
 	requestTimeout = 10 * time.Minute
 	maxBackoff     = 3 * time.Second
@@ -149,7 +151,9 @@ var errReplaced = errors.New("the object has been replaced since it was listed")
 // file, which would read as an empty table.
 func translate(err error) error {
 	answer, ok := errors.AsType[smithy.APIError](err)
-	if !ok {
+	if errors.Is(err, context.DeadlineExceeded) { // It must not pass for the statement's own timeout.
+		return errors.New("the server does not answer in time")
+	} else if !ok {
 		return err
 	}
 	switch code := answer.ErrorCode(); code {

@@ -1,6 +1,7 @@
 package s3
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -47,7 +48,9 @@ func (b *Bucket) Stat(name string) (*warehouse.Info, error) {
 }
 
 func (b *Bucket) head(name string) (*warehouse.Info, error) {
-	out, err := b.client.HeadObject(b.ctx, &api.HeadObjectInput{Bucket: b.name, Key: keyOf(name)})
+	ctx, cancel := context.WithTimeout(b.ctx, lookUpTimeout)
+	defer cancel()
+	out, err := b.client.HeadObject(ctx, &api.HeadObjectInput{Bucket: b.name, Key: keyOf(name)})
 	if err != nil {
 		return nil, translate(err)
 	}
@@ -61,8 +64,9 @@ func (b *Bucket) head(name string) (*warehouse.Info, error) {
 func (b *Bucket) list(input *api.ListObjectsV2Input, visit func(*warehouse.Info) bool) error {
 	input.Bucket, input.EncodingType = b.name, types.EncodingTypeUrl // XML cannot hold every character of a key.
 	for pages := api.NewListObjectsV2Paginator(b.client, input); pages.HasMorePages(); {
-		page, err := pages.NextPage(b.ctx)
-		if err != nil {
+		ctx, cancel := context.WithTimeout(b.ctx, lookUpTimeout)
+		page, err := pages.NextPage(ctx)
+		if cancel(); err != nil {
 			if err = translate(err); errors.Is(err, fs.ErrNotExist) {
 				return errors.New("the server has no such bucket")
 			}

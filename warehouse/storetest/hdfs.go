@@ -52,6 +52,13 @@ func StartHDFS(dir string, options HDFSOptions) (*Cluster, error) {
 		"-Djava.io.tmpdir=" + dir, "-Djava.security.krb5.conf=" + options.KerberosConfig, "-cp", dir + ":" + lib + "/*",
 	}
 	c.configure(options, ports[1])
+	if options.Keytab != "" { // Hadoop's tools need a ticket.
+		login := exec.Command("kinit", "-c", filepath.Join(dir, "tickets"), "-kt", options.Keytab, "hive/localhost")
+		login.Env = append(os.Environ(), "KRB5_CONFIG="+options.KerberosConfig)
+		if out, err := login.CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("kinit: %w: %s", err, out)
+		}
+	}
 	if err = c.launch(options.Standby); err != nil {
 		c.Stop()
 	}
@@ -116,7 +123,9 @@ func Site(properties map[string]string) string {
 
 // Java returns a command that runs one of Hadoop's classes with the cluster's configuration.
 func (c *Cluster) Java(class string, args ...string) *exec.Cmd {
-	return exec.Command(c.java[0], slices.Concat(c.java[1:], []string{class}, args)...)
+	command := exec.Command(c.java[0], slices.Concat(c.java[1:], []string{class}, args)...)
+	command.Env = append(os.Environ(), "KRB5CCNAME="+filepath.Join(c.dir, "tickets"))
+	return command
 }
 
 func (c *Cluster) run(class string, args ...string) error {
@@ -162,13 +171,17 @@ func (c *Cluster) launch(standby bool) error {
 }
 
 func (c *Cluster) activate(id string) error {
-	return c.await(func() error {
+	err := c.await(func() error {
 		conn, err := net.Dial("tcp", c.Properties["dfs.namenode.rpc-address."+nameService+"."+id])
 		if err != nil {
 			return err
 		}
-		return errors.Join(conn.Close(), c.run("org.apache.hadoop.hdfs.tools.DFSHAAdmin", "-transitionToActive", "--forceactive", id))
+		return conn.Close()
 	})
+	if err != nil {
+		return err
+	}
+	return c.run("org.apache.hadoop.hdfs.tools.DFSHAAdmin", "-transitionToActive", "--forceactive", id)
 }
 
 func (c *Cluster) tryWriting() error {

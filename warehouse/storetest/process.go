@@ -31,7 +31,7 @@ type process struct {
 	ended chan struct{}
 }
 
-const startTimeout = 3 * time.Minute
+const startTimeout = 90 * time.Second
 
 // script runs one of the repository's, and returns the line that it prints.
 func script(path string, args ...string) (string, error) {
