@@ -51,6 +51,8 @@ type Remote struct {
 	Default string
 	// CacheLimit is the bytes that copies of files may take, for readers that open nothing but local paths.
 	CacheLimit int64
+	// Secrets are local files that may hold the keys to the stores.
+	Secrets []string
 }
 
 // New returns a warehouse whose layout has its symbolic links resolved. It contacts no store.

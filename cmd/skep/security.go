@@ -190,8 +190,8 @@ func readAuthorities(path string) (*x509.CertPool, error) {
 }
 
 // checkHidden refuses a file of secrets that a statement could read or replace.
-func (f *securityFlags) checkHidden(reachable func(path string) bool) error {
-	for _, path := range []string{f.passwordFile, f.ldapPasswordFile, f.ldapCA, f.keytab, f.jwks, f.key, f.clientCA} {
+func (f *securityFlags) checkHidden(reachable func(path string) bool, others []string) error {
+	for _, path := range append([]string{f.passwordFile, f.ldapPasswordFile, f.ldapCA, f.keytab, f.jwks, f.key, f.clientCA}, others...) {
 		if _, err := os.Stat(path); err == nil && reachable(path) {
 			return fmt.Errorf("statements could read or replace %s: move it out of the warehouse and every --allow-path", path)
 		}

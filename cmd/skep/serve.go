@@ -103,7 +103,7 @@ func runServe(ctx context.Context, args []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, release()) }()
 	s.runtime, s.sessions = runtime, session.NewManager(runtime)
-	if err := f.security.checkHidden(s.reachable); err != nil {
+	if err := f.security.checkHidden(s.reachable, runtime.Catalog().Warehouse().Secrets); err != nil {
 		return err
 	}
 	if s.auth.Required() {

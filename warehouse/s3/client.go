@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -115,6 +116,11 @@ func (b *Bucket) configure(option options) (err error) {
 		return hiveerr.Unsupported("The S3 encryption %s", algorithm)
 	}
 	return nil
+}
+
+// CredentialsFile returns the file in which the SDK looks for keys.
+func CredentialsFile() string {
+	return cmp.Or(os.Getenv("AWS_SHARED_CREDENTIALS_FILE"), config.DefaultSharedCredentialsFilename())
 }
 
 // credentials is nil if the SDK is to find them.

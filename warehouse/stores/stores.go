@@ -2,6 +2,8 @@
 package stores
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,6 +39,10 @@ func For(roots []string, server settings.Values) (remote warehouse.Remote, err e
 		if path, _ := warehouse.Path(roots[i]); warehouse.IsRemote(top) && warehouse.Within(path, top) { // The warehouse refuses a bad one.
 			remote.Default = defaultFS
 		}
+	}
+	remote.Secrets = []string{properties[settings.HDFSKeytab.Name], s3.CredentialsFile()}
+	if dir := os.Getenv("HADOOP_CONF_DIR"); dir != "" {
+		remote.Secrets = append(remote.Secrets, filepath.Join(dir, "core-site.xml"))
 	}
 	remote.CacheLimit = settings.CacheLimit.Get(server)
 	return remote, nil
