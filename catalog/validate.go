@@ -12,10 +12,11 @@ import (
 	"github.com/skepdb/skep/types"
 )
 
-// validName matches printable ASCII except the backslash, up to the length that Hive's schema holds.
-var validName = regexp.MustCompile(`^[ -\[\]-~]{1,256}$`)
+// validName matches printable ASCII except the backslash.
+var validName = regexp.MustCompile(`^[ -\[\]-~]+$`)
 
-func isValidName(name string) bool { return validName.MatchString(name) }
+// isValidName admits no more than Hive's schema holds.
+func isValidName(name string) bool { return len(name) <= 256 && validName.MatchString(name) }
 
 // normalize lower-cases a table's names, and checks what needs no other object.
 func normalize(t *metastore.Table) error {

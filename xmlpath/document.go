@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/antchfx/xpath"
 )
@@ -30,7 +31,10 @@ type document struct {
 	depth      int
 }
 
-var entityDeclaration = regexp.MustCompile(`<!ENTITY\s+([^\s%]+)\s+(?:"([^"&<]{0,1000})"|'([^'&<]{0,1000})')`)
+// entityDeclaration takes a megabyte, and so is compiled when it is first needed.
+var entityDeclaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<!ENTITY\s+([^\s%]+)\s+(?:"([^"&<]{0,1000})"|'([^'&<]{0,1000})')`)
+})
 
 // parse reads a text whole. It never opens an external entity or DTD.
 func (d *document) parse(text string) error {
@@ -53,7 +57,7 @@ func (d *document) parse(text string) error {
 			d.add(node{kind: xpath.CommentNode, text: string(t)})
 		case xml.Directive:
 			decoder.Entity = map[string]string{}
-			for _, match := range entityDeclaration.FindAllStringSubmatch(string(t), -1) {
+			for _, match := range entityDeclaration().FindAllStringSubmatch(string(t), -1) {
 				decoder.Entity[match[1]] = match[2] + match[3]
 			}
 		}
