@@ -108,7 +108,9 @@ func (op *Operation) Fetch() ([]*hs2.TColumn, error) {
 }
 
 func (op *Operation) fetch(kind int16) ([]*hs2.TColumn, error) {
-	reply, err := checked(op.session.FetchResults(op.calls, &hs2.TFetchResultsReq{OperationHandle: op.handle, MaxRows: fetchRows, FetchType: kind}))
+	call, answered := op.session.prompt(op.calls)
+	defer answered()
+	reply, err := checked(op.session.FetchResults(call, &hs2.TFetchResultsReq{OperationHandle: op.handle, MaxRows: fetchRows, FetchType: kind}))
 	if err != nil || reply.Results == nil {
 		return nil, err
 	}

@@ -146,7 +146,7 @@ func (a alteration) rewrite(ctx context.Context, operation string, p *metastore.
 	if err != nil {
 		return nil, err
 	}
-	statement.Operation = operation
+	statement.Operation, statement.Local = operation, true
 	return statement, nil
 }
 

@@ -32,7 +32,7 @@ var _ engine.Exporter = (*placement)(nil)
 func (p *placement) choose(ctx context.Context, s *task.Session, statement *task.Statement) error {
 	cluster, threshold := p.x.driver.runtime.cluster, settings.SparkThreshold.Get(s.Settings)
 	asked := settings.ExecutionEngine.Get(s.Settings) == "spark"
-	if cluster == nil || !asked && threshold <= 0 {
+	if cluster == nil || statement.Local || !asked && threshold <= 0 {
 		return nil
 	}
 	for _, t := range statement.Tasks {

@@ -57,7 +57,11 @@ func (l *load) asInsert(ctx context.Context) (_ *task.Statement, err error) {
 	for _, scan := range plan.Scans(write.Sinks[0].Input) {
 		scan.Groups = []plan.FileGroup{group}
 	}
-	return s.Insert(ctx, write)
+	statement, err := s.Insert(ctx, write)
+	if err == nil {
+		statement.Local = true // The files may be this machine's.
+	}
+	return statement, err
 }
 
 // sourceTable describes the files: the table's columns, and after them the keys that have no value.

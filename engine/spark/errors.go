@@ -52,7 +52,7 @@ func translate(ctx context.Context, err error) error {
 	case strings.Contains(failure.Message, "[SCALAR_SUBQUERY_TOO_MANY_ROWS]"):
 		return engine.ErrSeveralRows
 	case cannotCompile(state):
-		return hiveerr.NotSupported.New("Spark cannot run this query, which is not supported with hive.execution.engine=spark: %s", text)
+		return hiveerr.NotSupported.New("A query that Spark cannot plan is not supported with hive.execution.engine=spark: %s", text)
 	}
 	if causes := causedBy.FindAllStringSubmatch(failure.Message, -1); len(causes) > 0 {
 		if root := causes[len(causes)-1][1]; !strings.Contains(root, strings.SplitN(text, "\n", 2)[0]) {

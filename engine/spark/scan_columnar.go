@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/plan"
 	"github.com/skepdb/skep/engine/spark/lower"
 	"github.com/skepdb/skep/warehouse/format"
@@ -56,8 +57,11 @@ func (p *printer) columnarReading(provider string, d format.Description, n *plan
 				return
 			}
 			fmt.Fprint(&key, s.Type, s.Spelling, s.Clock.Zone, s.Clock.OldZones, s.Clock.OldCalendar)
-			if s.Spelling == format.AsInt96 { // The faster reader gives it only without its nanoseconds.
+			// The faster readers drop an INT96's nanoseconds, and in ORC can give another row's array for a NULL one.
+			if s.Spelling == format.AsInt96 {
 				r.settings = map[string]string{"spark.sql.parquet.enableVectorizedReader": "false"}
+			} else if provider == "orc" && batch.StorageOf(s.Type.Kind) == batch.InSpans {
+				r.settings = map[string]string{"spark.sql.orc.enableNestedColumnVectorizedReader": "false"}
 			}
 		})
 	}

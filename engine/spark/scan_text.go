@@ -43,8 +43,8 @@ func (p *printer) textReader(n *plan.Scan, layout format.Layout) fileReader {
 		return cannotRead(obstacle)
 	}
 	r := &reading{provider: "text", fields: []string{lineColumn + " STRING"}}
-	if header > 0 { // With this cost, no task reads more than one split.
-		r.settings = map[string]string{"spark.sql.files.openCostInBytes": "1t"}
+	if header > 0 { // With these, no task reads more than one split.
+		r.settings = map[string]string{"spark.sql.files.openCostInBytes": "1t", "spark.sql.files.maxPartitionNum": "2147483647"}
 	}
 	r.print = func(from string) (string, func(plan.ScanColumn) string) {
 		from = p.cutLines(from, header, rules, width, len(layout.Columns))

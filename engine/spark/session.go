@@ -50,6 +50,7 @@ type session struct {
 	*client.Session
 	views   map[string]bool
 	files   int
+	given   map[string]string // the settings of the URL
 	changed map[string]string // the settings that the last query needed
 	broken  bool
 }
@@ -61,7 +62,7 @@ func openSession(ctx context.Context, server client.Config, tuning map[string]st
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Session: opened, views: map[string]bool{}}
+	s := &session{Session: opened, views: map[string]bool{}, given: server.Settings}
 	for _, settings := range []map[string]string{tuning, fixedSettings, lower.Settings} {
 		if err := s.set(ctx, settings); err != nil {
 			_ = s.Close() // The first failure says more.
@@ -121,7 +122,11 @@ func (s *session) prepare(ctx context.Context, q *query) error {
 	if !maps.Equal(s.changed, q.settings) {
 		s.broken = true // until its settings are known again
 		for name := range s.changed {
-			if err := s.do(ctx, "RESET "+name, nil); err != nil {
+			restore := "RESET " + name
+			if value, given := s.given[name]; given {
+				restore = "SET " + name + " = " + value
+			}
+			if err := s.do(ctx, restore, nil); err != nil {
 				return err
 			}
 		}

@@ -23,6 +23,8 @@ type Statement struct {
 	Reads, Writes []Object
 	// Tasks stand in an order in which they can run.
 	Tasks []*Task
+	// Local keeps the tasks' plans off a cluster.
+	Local bool
 	// Views are those that the tasks' plans read, directly or not.
 	Views []*metastore.Table
 }

@@ -29,7 +29,10 @@ func (f *Format) Describe(file format.File) (format.Description, error) {
 		}
 		d.Columns[i] = s.describe(s.bindings[0], parent)
 		// Asked for as text, a date or timestamp then has the proleptic calendar, whichever the file has.
-		d.Options = map[string]string{"orc.proleptic.gregorian": "true", "orc.proleptic.gregorian.default": strconv.FormatBool(!s.hybrid)}
+		d.Options = map[string]string{
+			"orc.proleptic.gregorian": "true", "orc.proleptic.gregorian.default": strconv.FormatBool(!s.hybrid),
+			"orc.force.positional.evolution": "false",
+		}
 	}
 	return d, nil
 }
