@@ -5,6 +5,7 @@ package integration
 import (
 	"fmt"
 	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +18,8 @@ const sparkPassword = "not-for-the-log"
 
 // serveWithSpark starts a server, and a session for each engine.
 func serveWithSpark(t *testing.T, address string, flags ...string) (s *server, local, spark client) {
-	s = startServer(t, append([]string{"--spark-url", "jdbc:hive2://" + address + "/;user=skep;password=" + sparkPassword}, flags...)...)
+	url := fmt.Sprintf("jdbc:hive2://%s/;user=%s;password=%s", address, must(user.Current())(t).Username, sparkPassword)
+	s = startServer(t, append([]string{"--spark-url", url}, flags...)...)
 	local, spark = s.connect(t, "ann", "x"), s.connect(t, "ann", "x")
 	spark.query(t, "set hive.execution.engine=spark")
 	return s, local, spark

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -44,8 +43,11 @@ func (s *Server) Start() (err error) {
 	if err != nil {
 		return err
 	}
-	_, here, _, _ := runtime.Caller(0)
-	s.process = exec.Command(filepath.Join(here, "../../../../peers/spark"), s.dir, portOf(s.Address))
+	module, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		return err
+	}
+	s.process = exec.Command(filepath.Join(filepath.Dir(string(module)), "peers", "spark"), s.dir, portOf(s.Address))
 	s.process.Env = append(os.Environ(), "TZ=UTC", "SPARK_HEAP=2g", "SPARK_MASTER=local[2]", "SPARK_MASTER_PORT="+portOf(masterAddress))
 	s.process.Env = append(s.process.Env, "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC") // for short work
 	if s.Workers > 0 {
