@@ -4,7 +4,6 @@ package integration
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -15,17 +14,17 @@ import (
 	"github.com/skepdb/skep/warehouse/storetest"
 )
 
-// endless gives a million rows for each of a table's, and then a million for each of those.
-const endless = `select a.n + b.i + c.i n from t a lateral view posexplode(split(space(999999), ' ')) b as i, s
-	lateral view posexplode(split(space(999999 + b.i % 2), ' ')) c as i, s`
+// endless gives ten thousand rows for each of a million.
+const endless = "select n + i n from t lateral view posexplode(split(space(9999 + n), ' ')) p as i, s"
 
 func TestLosingTheCluster(t *testing.T) {
 	cluster := &sparktest.Server{Workers: 2}
 	check(t, cluster.Start())
 	t.Cleanup(cluster.Kill)
 	s, local, spark := serveWithSpark(t, cluster.Address, "--hiveconf", "skep.spark.silence=20s")
-	local.query(t, "create table t stored as parquet as select 1 n")
-	const unchanged = "select sum(n) s from t -> 1"
+	defer cluster.Kill() // before the sessions are closed, of which one may be waiting
+	local.query(t, "create table t stored as parquet as select 1 n from (select explode(split(space(999), ' '))) a, (select explode(split(space(999), ' '))) b")
+	const unchanged = "select sum(n) s from t -> 1000000"
 	spark.play(t, unchanged)
 
 	spark.query(t, "set hive.query.timeout.seconds=3")
@@ -36,8 +35,10 @@ func TestLosingTheCluster(t *testing.T) {
 	}
 	spark.play(t, "set hive.query.timeout.seconds=0\n"+unchanged)
 
+	files := func() string { return strings.Join(must(filepath.Glob(s.data+"/warehouse/t/*"))(t), "\n") }
+	before := files()
 	failsWhen := func(lose func()) {
-		failed := make(chan error)
+		failed := make(chan error, 1)
 		go func() {
 			_, err := spark.try(t, "insert overwrite table t "+endless)
 			failed <- err
@@ -59,7 +60,7 @@ func TestLosingTheCluster(t *testing.T) {
 			t.Fatal("the statement still waits")
 		}
 		local.play(t, unchanged)
-		expectLines(t, strings.Join(must(fs.Glob(os.DirFS(s.data), "warehouse/t/*"))(t), "\n"), "warehouse/t/000000_0")
+		expectLines(t, files(), before)
 	}
 	failsWhen(cluster.Kill)
 	spark.play(t, "select * from t !! Cannot reach Spark")

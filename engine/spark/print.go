@@ -41,10 +41,16 @@ func (e *Engine) newPrinter(ctx context.Context) *printer {
 	return p
 }
 
+// maxSQL keeps Spark's driver, which all users share, from compiling for minutes with no way to stop it.
+const maxSQL = 2 << 20
+
 // finish returns the query whose outermost SELECT is the block.
 func (p *printer) finish(b *sqlprint.Block) (_ *query, err error) {
 	p.Fail(p.exprs.Err())
-	if p.query.sql, err = p.Statement(b.String()); err != nil {
+	if p.query.sql, err = p.Statement(b.String()); err == nil && len(p.query.sql) > maxSQL {
+		err = lower.Refusal(fmt.Sprintf("A query of more than %d MiB of SQL", maxSQL>>20))
+	}
+	if err != nil {
 		p.query.release()
 		return nil, err
 	}
