@@ -118,7 +118,7 @@ func checkMigration(t *testing.T, from, files string, rows []string, inside func
 		return run(t, inside(exec.Command(binary, append(arguments, more...)...)))
 	}
 	const unreadable = "Not readable by SQL: shop.far: The Delta Lake table shop.far is not supported\n"
-	if out := migrate("--dry-run", "--rewrite", "file:"+files+"/shop.db/items=hdfs://far/items"); !strings.Contains(out, "shop.items: The file system of hdfs://far/items") {
+	if out := migrate("--dry-run", "--rewrite", "file:"+files+"/shop.db/items=hdfs://far/items"); !strings.Contains(out, "hdfs://far/items is outside the warehouse") {
 		t.Errorf("the dry run printed %s", out)
 	}
 	for range 2 {

@@ -134,6 +134,7 @@ func TestHDFS(t *testing.T) {
 func (s store) testAll(t *testing.T) {
 	t.Run("contract", func(t *testing.T) { storetest.Contract(t, s.open(t, s.URL+"/contract")) })
 	t.Run("statements", s.testStatements)
+	t.Run("migration", s.testMigration)
 	t.Run("crashes", s.testCrashes)
 }
 
@@ -227,6 +228,22 @@ func (s store) testStatements(t *testing.T) {
 	if left := tree(t, s.open(t, root), "warehouse"); len(left) > 0 {
 		t.Errorf("dropped tables leave %q", left)
 	}
+}
+
+// testMigration takes tables through the metastore port, and leaves their files in the store.
+func (s store) testMigration(t *testing.T) {
+	root := s.URL + "/migration"
+	from := startServer(t, s.flags(root)...)
+	from.connect(t, "ann", "x").play(t, `
+		create transactional table t (a int) partitioned by (p string) stored as orc
+		insert into t values (1, 'a b'), (2, 'c')
+		delete from t where a = 2`)
+	flags := append(s.Flags(), "--allow-path", root)
+	to := startServer(t)
+	to.stop(t)
+	run(t, exec.Command(binary, append([]string{"migrate", "--from", from.urls["metastore"].String(), "--data", to.data}, flags...)...))
+	to.start(t, flags...)
+	to.connect(t, "ann", "x").play(t, "select a, input__file__name from t -> 1 "+root+"/warehouse/t/p=a b/delta_0000001_0000001_0000/bucket_00000")
 }
 
 func (s store) testSpellings(t *testing.T) {

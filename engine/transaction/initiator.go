@@ -37,8 +37,17 @@ func (m *initiator) check(ctx context.Context) (err error) {
 	return err
 }
 
+// everything holds one database's tables in memory at a time.
 func (m *initiator) everything(ctx context.Context) (objects []lock.Object, err error) {
-	tables, err := m.Catalog.Tables(ctx, "")
+	databases, err := m.Catalog.DatabaseNames(ctx)
+	for i := 0; i < len(databases) && err == nil; i++ {
+		objects, err = m.appendDatabase(ctx, objects, databases[i])
+	}
+	return objects, err
+}
+
+func (m *initiator) appendDatabase(ctx context.Context, objects []lock.Object, database string) ([]lock.Object, error) {
+	tables, err := m.Catalog.Tables(ctx, database)
 	for _, t := range tables {
 		if !t.IsTransactional() {
 			continue
