@@ -23,7 +23,7 @@ type Block struct {
 
 // The algorithms, each without any frame but its own.
 var (
-	Deflate = Block{inflate, deflater(5)}
+	Deflate = Block{inflate, deflater(2)}
 	// Huffman is Deflate that seeks no repeats. On noise it does as well, and is much quicker to write and to read.
 	Huffman = Block{inflate, deflater(flate.HuffmanOnly)}
 	Snappy  = Block{expandSnappy, compressSnappy}
