@@ -18,11 +18,9 @@ const (
 
 // OwnJoin prints a join on an OR of equalities, for which DuckDB would try every pair, as a hash join. Each row stands
 // once for each alternative, and a pair counts under the first that it meets.
-func (p *printer) OwnJoin(n *plan.Join) *sqlprint.Block {
-	if n.Kind == plan.RightJoin {
-		n = &plan.Join{Kind: plan.LeftJoin, Left: n.Right, Right: n.Left, On: n.On}
-	}
-	if n.Kind == plan.FullJoin {
+func (p *printer) OwnJoin(node plan.Node) *sqlprint.Block {
+	n := asLeftToRightJoin(node)
+	if n == nil {
 		return nil
 	}
 	alternatives := n.Alternatives()
@@ -43,6 +41,24 @@ func (p *printer) OwnJoin(n *plan.Join) *sqlprint.Block {
 	}
 	joined := sqlprint.Source(rows+sqlprint.JoinKeywords[n.Kind]+"("+pairs.String()+") ON "+number+" = "+paired, leftNames)
 	return sqlprint.Source("(WITH "+rows+" AS MATERIALIZED ("+left.String()+") "+joined.String()+")", leftNames)
+}
+
+// asLeftToRightJoin restates a node as a join that keeps no unpaired row of its right side, or returns nil.
+func asLeftToRightJoin(node plan.Node) *plan.Join {
+	isJoin := func(n plan.Node) bool { _, ok := n.(*plan.Join); return ok }
+	switch n := node.(type) {
+	case *plan.Filter: // Hive long took an OR only in WHERE. Among more tables, DuckDB must be free to choose the order.
+		if j, ok := n.Input.(*plan.Join); ok && j.Kind == plan.InnerJoin && j.On == nil && !isJoin(j.Left) && !isJoin(j.Right) {
+			return &plan.Join{Left: j.Left, Right: j.Right, On: n.Condition}
+		}
+	case *plan.Join:
+		if n.Kind == plan.RightJoin {
+			return &plan.Join{Kind: plan.LeftJoin, Left: n.Right, Right: n.Left, On: n.On}
+		} else if n.Kind != plan.FullJoin {
+			return n
+		}
+	}
+	return nil
 }
 
 // pairs returns a FROM item with the pairs of rows that meet the join's condition.

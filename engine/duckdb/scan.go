@@ -60,10 +60,7 @@ const minParallelBytes = 1 << 20
 
 // goScan returns a block that reads the files through their formats, and gives the columns under the names.
 func (p *printer) goScan(n *plan.Scan, files []scanFile, request format.Request, names []string) *sqlprint.Block {
-	var size int64
-	for _, file := range files {
-		size += file.Size
-	}
+	size := sizeOf(files)
 	p.scanned.total += size
 	table := native.Table{Columns: typesOf(n.Columns()), Rows: size, Threads: 1, Pieces: len(files)}
 	if p.mayJoin {

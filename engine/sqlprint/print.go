@@ -28,9 +28,9 @@ type Dialect interface {
 	Materialized(*plan.Shared) string
 }
 
-// A Joiner is a Dialect that prints some joins in its own way. It returns nil for the others.
+// A Joiner is a Dialect that prints some joins in its own way. It returns nil for any other node.
 type Joiner interface {
-	OwnJoin(*plan.Join) *Block
+	OwnJoin(plan.Node) *Block
 }
 
 // A Printer prints one plan.
@@ -109,6 +109,11 @@ func (p *Printer) Table(from string, names []string) *Block {
 
 // Node returns a block that has the node's columns, among others and in any order.
 func (p *Printer) Node(n plan.Node) *Block {
+	if joiner, ok := p.dialect.(Joiner); ok {
+		if b := joiner.OwnJoin(n); b != nil {
+			return b
+		}
+	}
 	switch n := n.(type) {
 	case *plan.Project:
 		return p.project(n)
@@ -117,11 +122,6 @@ func (p *Printer) Node(n plan.Node) *Block {
 		b.Where = append(b.Where, p.dialect.Condition(b, n.Condition))
 		return b
 	case *plan.Join:
-		if joiner, ok := p.dialect.(Joiner); ok {
-			if b := joiner.OwnJoin(n); b != nil {
-				return b
-			}
-		}
 		return p.join(n)
 	case *plan.Sort:
 		return p.sort(n)
