@@ -19,7 +19,7 @@ var functionCalls string
 
 func init() {
 	register(suite{
-		name: "functions", doc: "each built-in function over a million rows; lists them in the cache's functions.md", optional: true,
+		name: "functions", doc: "each built-in function over a million rows; lists them in " + functionsPage, optional: true,
 		peers: servers, run: timeFunctions,
 	})
 }
@@ -61,7 +61,23 @@ func calls() (all []call) {
 	return all
 }
 
-const everyFunction = "Every function over a million rows"
+const (
+	everyFunction = "Every function over a million rows"
+	// aTenth ends the calls that share their code with another, and would take Hive and Spark minutes over all the rows.
+	aTenth = "WHERE n < 10000"
+	// functionsPage is written beside the page that -update names, or else in the cache.
+	functionsPage = "function-speed.md"
+	functionsHead = `# Each function's speed
+
+A statement's whole time, the scan included, divided by its rows. A ratio is the peer's time over Skep's. Spark and Trino
+have a figure where the same call gives the same answer there. [Performance](performance.md) has the machine and the method.
+
+    go run ./bench -peers skep,hive,spark,trino -suites functions -update docs/performance.md
+
+| Call | Skep | Hive | Spark | Trino |
+| --- | ---: | ---: | ---: | ---: |
+`
+)
 
 func timeFunctions(p *peer) error {
 	if err := p.use(arguments, parquet); err != nil || p.prepare {
@@ -83,7 +99,11 @@ func timeFunctions(p *peer) error {
 			}
 		}
 	}
-	return os.WriteFile(filepath.Join(p.cache, "functions.md"), p.report.functionList(1e6*p.scale), 0o666)
+	dir := p.cache
+	if p.page != "" {
+		dir = filepath.Dir(p.page)
+	}
+	return os.WriteFile(filepath.Join(dir, functionsPage), p.report.functionList(1e6*p.scale), 0o666)
 }
 
 // agrees reports whether a peer's answer to a call is Skep's.
@@ -110,9 +130,13 @@ func (r *report) functionList(rows float64) []byte {
 		parts = slices.Clone(r.rows[at].parts)
 	}
 	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(b.results[skep].value, a.results[skep].value) })
-	text := []byte("| Call | Skep | Hive | Spark | Trino |\n| --- | ---: | ---: | ---: | ---: |\n")
+	text := []byte(functionsHead)
 	for _, p := range parts {
 		text = fmt.Appendf(text, "| `` %s `` |", strings.ReplaceAll(p.name, "|", `\|`))
+		rows := rows
+		if strings.HasSuffix(p.name, aTenth) {
+			rows /= 10
+		}
 		for _, peer := range servers {
 			if res, ran := p.results[peer]; ran && res.err == nil {
 				text = fmt.Appendf(text, " %s ns", significant(res.value/rows*1e9))

@@ -37,7 +37,8 @@ func (p *peer) recordGrowth(title, smallRow, largeRow string, statements []state
 		}
 	}
 	if p.name == skep && worst > 0 {
-		p.record(fmt.Sprintf("%s: worst growth at ten times the size (%s)", title, name), timesAsLong, worst)
+		p.record(title+": worst growth at ten times the size", timesAsLong, worst)
+		p.report.notes = append(p.report.notes, fmt.Sprintf("%s: %s grew most", title, name))
 	}
 }
 
