@@ -42,11 +42,23 @@ func (p *peer) jdbcURL() string {
 
 func (p *peer) fetchByJDBC(row, parameters, sql string) error {
 	classPath, err := p.jdbcDriver()
-	source := filepath.Join(p.scratch, "Fetch.java")
-	if err := cmp.Or(err, os.WriteFile(source, fetchProgram, 0o666)); err != nil {
+	if err := cmp.Or(err, p.compileFetch()); err != nil {
 		return err
 	}
-	return p.selfTimed(row, "java", "-cp", classPath, source, p.jdbcURL()+parameters, sql)
+	return p.selfTimed(row, "java", "-cp", p.scratch+":"+classPath, "Fetch", p.jdbcURL()+parameters, sql)
+}
+
+// compileFetch does its work once in a run.
+func (p *peer) compileFetch() error {
+	source := filepath.Join(p.scratch, "Fetch.java")
+	if _, err := os.Stat(filepath.Join(p.scratch, "Fetch.class")); err == nil {
+		return nil
+	}
+	if err := os.WriteFile(source, fetchProgram, 0o666); err != nil {
+		return err
+	}
+	_, err := p.output("javac", source)
+	return err
 }
 
 // output runs a program, and returns the lines that it prints.
