@@ -161,7 +161,7 @@ func (b *builder) bind(f *function.Func, request function.Call, args []plan.Expr
 	if err != nil {
 		return nil, err
 	}
-	call := &plan.Call{Name: f.Name, Args: args, Binding: binding, Volatile: f.Volatile, UserDefined: function.Lookup(f.Name) != f, WithinGroup: request.WithinGroup}
+	call := &plan.Call{Name: f.Name, Args: args, Binding: binding, Volatile: f.Volatile, UserDefined: function.Lookup(f.Name) == nil, WithinGroup: request.WithinGroup}
 	if len(request.WithinGroup) > 0 {
 		call.Name += fmt.Sprint(request.WithinGroup) // Calls of one name and the same arguments are taken for the same.
 	}

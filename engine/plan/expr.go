@@ -33,7 +33,7 @@ type Call struct {
 	Args []Expr
 	function.Binding
 	Volatile    bool
-	UserDefined bool             // even if it has a built-in's name
+	UserDefined bool             // in Java; a new name for a built-in is not
 	WithinGroup []function.Order // of an ordered-set aggregate, whose keys are the last of Args
 }
 

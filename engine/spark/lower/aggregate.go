@@ -100,10 +100,11 @@ func total(c *call) string {
 		return sum
 	}
 	// Spark's sum stays NULL once it has passed 38 digits, even if later rows bring it back. Only a column that is
-	// likely to hold such values pays for telling that from a sum which ends too large, and is rightly NULL.
+	// likely to hold such values pays for learning that they have one sign, so that the sum is rightly NULL.
 	mayFit := count + " > 0"
-	if _, isColumn := c.Args[0].(*plan.Column); isColumn && t.Precision == types.MaxPrecision && !c.group.distinct {
-		mayFit = fmt.Sprintf("abs(%s) < 1.001E%d", c.aggregate("sum", cast(c.args[0], types.Double)), t.Precision-t.Scale)
+	if _, isColumn := c.Args[0].(*plan.Column); isColumn && t.Precision == types.MaxPrecision {
+		c.group.distinct = false
+		mayFit = "sign(" + c.aggregate("min", c.args[0]) + ") * sign(" + c.aggregate("max", c.args[0]) + ") < 0"
 	}
 	return "coalesce(" + sum + ", IF(" + mayFit + ", " + hugeSum + ", NULL))"
 }

@@ -86,7 +86,9 @@ func (r reading) texts(sql string) string {
 }
 
 // text is the template that reads a field from the result of texts.
-func (r reading) text(field datepattern.Field) string { return fmt.Sprintf("$1[%d]", r.groups[field]-1) }
+func (r reading) text(field datepattern.Field) string {
+	return fmt.Sprintf("$1[%d]", r.groups[field]-1)
+}
 
 // value is like text, for the field as a number, which is 0 if the pattern lacks it.
 func (r reading) value(field datepattern.Field) string {

@@ -28,11 +28,15 @@ var Settings = map[string]string{
 	"spark.sql.legacy.statisticalAggregate":                   "false",
 	"spark.sql.legacy.timeParserPolicy":                       "CORRECTED",
 	"spark.sql.mapKeyDedupPolicy":                             "LAST_WIN",
+	"spark.sql.optimizer.excludedRules":                       caseConversionRule,
 	"spark.sql.parser.escapedStringLiterals":                  "false",
 	"spark.sql.session.timeZone":                              "UTC",
 	"spark.sql.timestampNanosTypes.enabled":                   "true",
 	"spark.sql.timestampType":                                 "TIMESTAMP_LTZ",
 }
+
+// caseConversionRule takes upper(lower(s)) for upper(s), which it is not for every letter.
+const caseConversionRule = "org.apache.spark.sql.catalyst.optimizer.SimplifyCaseConversionExpressions"
 
 // A Printer prints the expressions of one statement. What it prints can stand anywhere without parentheses, and has
 // the TypeName of its Hive type. After a refusal it prints text that means nothing: see Err.
@@ -117,6 +121,9 @@ func (p *Printer) expr(e plan.Expr) (string, *batch.Vector) {
 }
 
 func (p *Printer) apply(e *plan.Call, g group) string {
+	if e.UserDefined {
+		return p.refuse("The user-defined %s", e.Name)
+	}
 	// What follows a name is a cast's pattern or an ordered set's order.
 	name := e.Name
 	if end := strings.IndexAny(name, " ["); end > 0 {
@@ -126,7 +133,7 @@ func (p *Printer) apply(e *plan.Call, g group) string {
 	if strings.HasSuffix(e.Name, " input") {
 		r = rules[e.Name]
 	}
-	if r == nil || e.UserDefined {
+	if r == nil {
 		return p.refuse("The function %s", name)
 	}
 	c := &call{Printer: p, Call: e, group: g}

@@ -85,7 +85,7 @@ func TestRandomArgumentIsComputedOnce(t *testing.T) {
 }
 
 func TestUserFunctionOfBuiltInNameIsRefused(t *testing.T) {
-	p, e := printerOfColumn(), callOf("sqrt", &plan.Column{Type: types.Double})
+	p, e := printerOfColumn(), callOf("function sqrt", &plan.Column{Type: types.Double})
 	e.UserDefined = true
 	if p.Expr(e); !hiveerr.Is(p.Err(), hiveerr.NotSupported) || !strings.Contains(p.Err().Error(), "sqrt") {
 		t.Errorf("got %v", p.Err())

@@ -60,9 +60,11 @@ func tuple(column func(c *call, whole, key string) string) rule {
 	}
 }
 
-func jsonMember(_ *call, document, key string) string {
-	return "IF(NOT " + matches(key, `[\w:\s-]+`) + ", " + giveUp("A key of json_tuple that has more than letters, digits, spaces and _-:") +
-		", hive_get_json_object(" + document + ", " + Quote("$.") + " || " + key + "))"
+// jsonMember reads a key that no path can spell from the document as Hive prints it again.
+func jsonMember(c *call, document, key string) string {
+	member := "element_at(from_json(hive_get_json_object(" + document + ", " + Quote("$") + "), 'MAP<STRING, STRING>'), " + key + ")"
+	member = c.let(member, "IF("+starts("$1", `[{\[].*\\uD`)+", "+giveUp("An object or array with a character beyond U+FFFF, under such a key of json_tuple,")+", $1)")
+	return "IF(" + matches(key, `[\w:\s-]+`) + ", hive_get_json_object(" + document + ", " + Quote("$.") + " || " + key + "), " + member + ")"
 }
 
 // urlPart takes only the protocols that Hive's Java knows: Spark's knows those of file systems too.
@@ -90,8 +92,11 @@ func urlPartOrParameter(c *call, url, part string) string {
 func xpath(template string) rule {
 	return func(c *call) string {
 		path, ok := c.text(1)
-		if _, err := xmlpath.Compile(path); !ok || err != nil {
-			return c.unsupported("with a path that is not a valid constant")
+		if !ok && !c.isNull(1) {
+			return c.unsupported("with a path that is not constant")
+		}
+		if _, err := xmlpath.Compile(path); err != nil {
+			return either(c.Result.IsPrimitive(), "NULL", c.sql("IF("+allPresent(2)+", array(), NULL)"))
 		}
 		return c.sql(template)
 	}

@@ -59,7 +59,8 @@ func rounded(name string) rounding {
 			return "$1 * 0"
 		case t.Precision-t.Scale == types.MaxPrecision: // Spark fails where the result has 39 digits.
 			limit := strings.Repeat("9", types.MaxPrecision+places) + "5" + strings.Repeat("0", -places-1) + "BD"
-			return fmt.Sprintf("IF($1 > -%s AND $1 < %[1]s, %s($1, %d), NULL)", limit, name, places)
+			within := either(name == "bround" && places == -types.MaxPrecision, "<=", "<") // There a half rounds to 0.
+			return fmt.Sprintf("IF(-%s %s $1 AND $1 %[2]s %[1]s, %[3]s($1, %d), NULL)", limit, within, name, places)
 		}
 		return fmt.Sprintf("%s($1, %d)", name, places)
 	}
