@@ -31,7 +31,7 @@ type callLine struct {
 }
 
 var (
-	callKind     = regexp.MustCompile(`^(?:(set) |(near|group|rows|fails|refused): )?(.*)`)
+	callKind     = regexp.MustCompile(`^(?:(set) |(near|group|rows|where|fails|refused): )?(.*)`)
 	alternatives = regexp.MustCompile(`@\{([^}]*)\}`)
 )
 
@@ -108,6 +108,7 @@ func edgesTable(t *testing.T) string {
 type enginePair struct {
 	*testing.T
 	local, spark *hiveclient.Session
+	mayRefuse    bool
 }
 
 // columnsOf runs a statement, and returns the text of each column's values.
@@ -122,7 +123,8 @@ func (e enginePair) columnsOf(session *hiveclient.Session, statement string) (co
 			return nil, err
 		}
 	}
-	for described := must(op.Columns())(e); described != nil; {
+	columns = make([][]string, len(must(op.Columns())(e)))
+	for len(columns) > 0 {
 		fetched, err := op.Fetch()
 		if err != nil {
 			return nil, err
@@ -131,7 +133,6 @@ func (e enginePair) columnsOf(session *hiveclient.Session, statement string) (co
 		if rows.Len == 0 {
 			break
 		}
-		columns = append(columns, make([][]string, len(described)-len(columns))...)
 		for i, column := range rows.Columns {
 			for row := range rows.Len {
 				columns[i] = append(columns[i], fmt.Sprintf("%q", convert.AppendJSON(nil, column, row, nil)))
@@ -146,11 +147,15 @@ func queryOf(kind string, forms ...string) string {
 	switch kind {
 	case "group":
 		return "select g, " + items + " from (select *, if(id < 3, id, 3 + id % 4) g from edges) e group by g order by g"
+	case "where":
+		return "select id, id from edges where " + items + " order by id"
 	case "rows":
 		return "select id, r.* from edges lateral view outer " + items + " r order by id"
 	}
 	return "select id, " + items + " from edges order by id"
 }
+
+const formsPerQuery = 24
 
 // A comparedForm is an expression, with the columns that the local engine gives for it after the key.
 type comparedForm struct {
@@ -167,6 +172,9 @@ func (e enginePair) compare(kind string, forms []comparedForm) {
 	}
 	got, err := e.columnsOf(e.spark, queryOf(kind, texts...))
 	switch {
+	case len(forms) == 1 && e.mayRefuse && isRefusal(err):
+		e.Logf("%s: %v", forms[0].text, err)
+		return
 	case err != nil && len(forms) == 1:
 		e.Errorf("%s: %.400v", forms[0].text, err)
 		return
@@ -238,7 +246,7 @@ func (e enginePair) validForms(line callLine) (forms []comparedForm) {
 
 func openOnEdges(t *testing.T) enginePair {
 	config := must(hiveclient.ParseURL(startServer(t, "--spark-url", "jdbc:hive2://"+sparktest.Address(t)).jdbc))(t)
-	e := enginePair{t, must(hiveclient.Open(t.Context(), config))(t), must(hiveclient.Open(t.Context(), config))(t)}
+	e := enginePair{T: t, local: must(hiveclient.Open(t.Context(), config))(t), spark: must(hiveclient.Open(t.Context(), config))(t)}
 	t.Cleanup(func() { check(t, errors.Join(e.local.Close(), e.spark.Close())) })
 	must(e.columnsOf(e.local, edgesTable(t)))(t)
 	must(e.columnsOf(e.spark, "set hive.execution.engine=spark"))(t)
@@ -269,11 +277,10 @@ func TestSparkReadsCellsOfTextAlike(t *testing.T) {
 
 // compareFunctions runs calls.txt on both engines. It takes each form with the given chance.
 func compareFunctions(t *testing.T, chance float64) {
-	const formsPerQuery = 24
 	e := openOnEdges(t)
 	waiting := map[string][]comparedForm{}
 	flush := func() {
-		for kind, size := range map[string]int{"": formsPerQuery, "group": formsPerQuery, "rows": 1} {
+		for kind, size := range map[string]int{"": formsPerQuery, "group": formsPerQuery, "rows": 1, "where": 1} {
 			for forms := range slices.Chunk(waiting[kind], size) {
 				e.compare(kind, forms)
 			}
