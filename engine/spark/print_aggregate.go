@@ -7,6 +7,7 @@ import (
 	"github.com/skepdb/skep/batch"
 	"github.com/skepdb/skep/engine/function"
 	"github.com/skepdb/skep/engine/plan"
+	"github.com/skepdb/skep/engine/spark/lower"
 	"github.com/skepdb/skep/engine/sqlprint"
 	"github.com/skepdb/skep/types"
 )
@@ -45,12 +46,11 @@ func (p *printer) group(n *plan.Aggregate) *sqlprint.Block {
 	grouped := *n
 	grouped.Keys = slices.Clone(n.Keys)
 	input := p.Node(n.Input).Readable()
-	// Spark would take maps with the same entries in another order for equal.
-	maps := map[int]*plan.Column{}
+	standIns := map[int]*plan.Column{}
 	for i, key := range n.Keys {
-		if t := key.Column.Type; t.Contains(types.KindMap) {
-			maps[i] = p.newColumn(t)
-			grouped.Keys[i] = plan.Assignment{Column: maps[i], Expr: p.standIn(p.exprs.Key(p.Expr(input, key.Expr), t), t)}
+		if t := key.Column.Type; lower.NeedsKey(t) {
+			standIns[i] = p.newColumn(t)
+			grouped.Keys[i] = plan.Assignment{Column: standIns[i], Expr: p.standIn(p.exprs.Key(p.Expr(input, key.Expr), t), t)}
 		}
 	}
 	b := p.Aggregate(&grouped, input, func(b *sqlprint.Block, call *plan.AggregateCall) func([]sqlprint.OrderKey) string {
@@ -66,12 +66,12 @@ func (p *printer) group(n *plan.Aggregate) *sqlprint.Block {
 	if b.GroupBy == "" && len(n.Calls) == 0 { // Only an aggregate function makes Spark give one row.
 		p.Compute(b, "count(1)")
 	}
-	if len(maps) > 0 {
+	if len(standIns) > 0 {
 		b = b.Wrap()
 	}
 	for i, key := range n.Keys {
-		if maps[i] != nil {
-			b.Items = append(b.Items, sqlprint.Item{Name: p.Name(key.Column), SQL: p.exprs.FromKey(p.Name(maps[i]), key.Column.Type)})
+		if standIns[i] != nil {
+			b.Items = append(b.Items, sqlprint.Item{Name: p.Name(key.Column), SQL: p.exprs.FromKey(p.Name(standIns[i]), key.Column.Type)})
 		}
 	}
 	return b

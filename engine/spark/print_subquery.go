@@ -60,6 +60,7 @@ func (p *printer) withSubqueries(b *sqlprint.Block, printExpr func() string) str
 }
 
 func (p *printer) subquery(s *plan.Subquery) string {
+	p.checkTimestamps(s)
 	if p.deciding[s] && s.Kind != plan.Scalar {
 		return p.subqueryText(s, true)
 	}

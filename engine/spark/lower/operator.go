@@ -116,7 +116,7 @@ func comparison(operator string) rule {
 		if a.Kind == types.KindDecimal && b.Kind == types.KindDecimal && !a.Equal(b) {
 			return c.sql(compareWideDecimals(operator, a, b))
 		}
-		return c.Key(c.args[0], a) + " " + operator + " " + c.Key(c.args[1], b)
+		return c.operand(c.args[0], a) + " " + operator + " " + c.operand(c.args[1], b)
 	}
 }
 
@@ -145,7 +145,7 @@ func in(c *call) string {
 	t := c.typeOf(0)
 	keys := make([]string, len(c.args))
 	for i, arg := range c.args {
-		if keys[i] = c.Key(arg, t); t.IsFloating() {
+		if keys[i] = c.operand(arg, t); t.IsFloating() {
 			keys[i] = "(" + arg + " + " + cast("0", t) + ")" // Spark's set of a long list tells -0.0 from 0.0.
 		}
 	}
@@ -175,9 +175,9 @@ func branches(args []string) string {
 
 func caseOf(c *call) string {
 	args, arms := slices.Clone(c.args), placeholders(2, len(c.args))
-	args[0] = c.Key(args[0], c.typeOf(0))
+	args[0] = c.operand(args[0], c.typeOf(0))
 	for i := 1; i+1 < len(args); i += 2 {
-		args[i], arms[i-1] = c.Key(args[i], c.typeOf(i)), "$1 = "+arms[i-1]
+		args[i], arms[i-1] = c.operand(args[i], c.typeOf(i)), "$1 = "+arms[i-1]
 	}
 	if unstable.MatchString(args[0]) {
 		return c.fill(branches(arms), args...)
@@ -187,7 +187,7 @@ func caseOf(c *call) string {
 
 func nullIf(c *call) string {
 	operand := c.typeOf(1)
-	return c.sql("IF(" + c.Key(c.Cast("$1", c.typeOf(0), operand), operand) + " = " + c.Key("$2", operand) + ", NULL, $1)")
+	return c.sql("IF(" + c.operand(c.Cast("$1", c.typeOf(0), operand), operand) + " = " + c.operand("$2", operand) + ", NULL, $1)")
 }
 
 func groupingBits(c *call) string {

@@ -75,27 +75,3 @@ func (p *Printer) rebuild(sql string, t types.T, change func(part string, index 
 	}
 	return "transform(array(" + sql + "), " + whole + " -> IF(" + whole + " IS NULL, NULL, " + packed + "))[0]"
 }
-
-// Key prints a value in a form that Spark can compare, sort, group and join by. Only what holds a map changes.
-func (p *Printer) Key(sql string, t types.T) string {
-	switch {
-	case !t.Contains(types.KindMap):
-		return sql
-	case t.Kind == types.KindMap:
-		return p.Key(cast("map_entries("+sql+")", entriesOf(t)), entriesOf(t))
-	}
-	return p.rebuild(sql, t, func(part string, i int) string { return p.Key(part, t.Fields[i].Type) })
-}
-
-// FromKey is the inverse of Key.
-func (p *Printer) FromKey(sql string, t types.T) string {
-	switch {
-	case !t.Contains(types.KindMap):
-		return sql
-	case t.Kind == types.KindMap:
-		return "map_from_entries(" + p.FromKey(sql, entriesOf(t)) + ")"
-	}
-	return p.rebuild(sql, t, func(part string, i int) string { return p.FromKey(part, t.Fields[i].Type) })
-}
-
-func entriesOf(t types.T) types.T { return types.Array(types.Struct(t.Fields...)) }
