@@ -307,3 +307,37 @@ func compareFunctions(t *testing.T, chance float64) {
 	}
 	flush()
 }
+
+// Spark 4.3.0 makes several groups of a NULL timestamp, unless it is given their counts of nanoseconds.
+func TestSparkGroupsTimestampsAlike(t *testing.T) {
+	e := openOnEdges(t)
+	for _, query := range []string{
+		"select ts, s, count(*) from (select ts, if(ts is null, null, s) s from edges) e group by ts, s",
+		"select distinct struct(b, ts), map(1, ts) from edges",
+		"select count(*), count(distinct ts), count(distinct s), count(distinct struct(b, ts)) from edges",
+		"select ts, count(*) from edges group by ts with rollup",
+		"select ts from (select ts from edges union select ts2 from edges union all select ts from edges where id = 0) u",
+		"select ts, b from edges intersect all select ts2, b from edges",
+		"select ts, mp from edges except select ts2, mp from edges where id < 40",
+		"select id, count(*) over (partition by b, ts) from edges",
+		"select count(*) from edges x join edges y on struct(x.b, x.ts) = struct(y.b, y.ts2)",
+		"select id, (select count(*) from edges y where y.ts < x.ts) from edges x",
+	} {
+		rows := func(session *hiveclient.Session) []string {
+			columns := must(e.columnsOf(session, query))(t)
+			rows := columns[0]
+			for _, column := range columns[1:] {
+				for i := range rows {
+					rows[i] += column[i]
+				}
+			}
+			return slices.Sorted(slices.Values(rows))
+		}
+		if want, got := rows(e.local), rows(e.spark); !slices.Equal(want, got) {
+			t.Errorf("%s\nhere:     %.300v\non Spark: %.300v", query, want, got)
+		}
+	}
+	if _, err := e.columnsOf(e.spark, "select (select count(*) from edges y where y.ts < x.ts or x.ts is null) from edges x"); !isRefusal(err) {
+		t.Errorf("a subquery in which a NULL timestamp counts is not refused: %v", err)
+	}
+}
