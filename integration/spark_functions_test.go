@@ -318,7 +318,7 @@ func TestSparkGroupsTimestampsAlike(t *testing.T) {
 		"select ts, count(*) from edges group by ts with rollup",
 		"select ts from (select ts from edges union select ts2 from edges union all select ts from edges where id = 0) u",
 		"select ts, b from edges intersect all select ts2, b from edges",
-		"select ts, mp from edges except select ts2, mp from edges where id < 40",
+		"select ts, map(1, b) from edges except select ts2, map(1, b) from edges where id < 40",
 		"select id, count(*) over (partition by b, ts) from edges",
 		"select count(*) from edges x join edges y on struct(x.b, x.ts) = struct(y.b, y.ts2)",
 		"select id, (select count(*) from edges y where y.ts < x.ts) from edges x",
