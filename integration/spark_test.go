@@ -153,7 +153,7 @@ func TestLargeScansGoToSpark(t *testing.T) {
 			t.Errorf("%s should run on %s:\n%s", query, engine, plan)
 		}
 	}
-	// Only when it is sent the last does Spark refuse it.
+	// The last has SQL, for which Spark then has no plan.
 	c.play(t, `
 		create table sorted as select n from large order by n desc
 		select n from sorted limit 2 offset 39998 -> 1|0

@@ -38,7 +38,7 @@ func Obstacle(s *format.Stored, t types.T) string {
 				return obstacle
 			}
 		}
-	case !convert.Widens(s.Type, t) && !(s.Type.IsText() && t.IsText()), s.Type.Kind == types.KindChar && t.Kind != types.KindChar:
+	case !convert.Widens(s.Type, t) && (!s.Type.IsText() || !t.IsText()), s.Type.Kind == types.KindChar && t.Kind != types.KindChar:
 		return fmt.Sprintf("a column of type %s as %s", s.Type, t)
 	case !isUTC(s.Clock.Zone):
 		if _, named := timezone.Parse(s.Clock.Zone.String()); !named {
