@@ -128,7 +128,7 @@ func (p *Printer) Node(n plan.Node) *Block {
 	case *plan.Limit:
 		return p.limit(n)
 	case *plan.SetOp:
-		return p.Table("("+p.setOp(n)+")", p.Names(n.Output))
+		return p.combine(n)
 	case *plan.SharedRef:
 		return p.Table(p.sharedName(n.Shared), p.Names(n.Output))
 	}
