@@ -84,10 +84,16 @@ func (c *Catalog) undo(steps []step) error {
 }
 
 func (s step) take(fsys warehouse.FS) error {
-	if s.From == "" {
-		return fsys.Mkdir(s.To)
+	if s.From != "" {
+		return fsys.Rename(s.From, s.To)
 	}
-	return fsys.Rename(s.From, s.To)
+	err := fsys.Mkdir(s.To)
+	if errors.Is(err, fs.ErrExist) { // Another program may have made it since the plan.
+		if info, _ := fsys.Stat(s.To); info != nil && info.IsDir() {
+			return nil
+		}
+	}
+	return err
 }
 
 func (s step) undo(fsys warehouse.FS) error {

@@ -52,5 +52,9 @@ func TestCasesOnRemoteStores(t *testing.T) {
 		conf := t.TempDir()
 		writeFile(t, conf, "core-site.xml", storetest.Site(s.Properties))
 		run(t, withEnv(exec.Command("go", "test", "../engine/cases", "-count=1", "-timeout=30m", "-run=TestCases", "-warehouse="+s.URL+"/cases"), "HADOOP_CONF_DIR="+conf))
+		w := s.open(t, s.URL+"/cases")
+		if len(must(w.FS.ReadDir(w.Root))(t)) == 0 {
+			t.Error("no warehouse was on", s.URL)
+		}
 	}
 }

@@ -98,10 +98,10 @@ func Respell(path, like string) string {
 
 // Spellings returns every location that Respell may give for a path.
 func Spellings(path string) []string {
-	switch m, name := MountOf(path); {
-	case m.Scheme == S3:
+	switch m, name := MountOf(path); m.Scheme {
+	case S3:
 		return []string{URI(path), "s3://" + m.Authority + name, "s3n://" + m.Authority + name}
-	case m.Scheme == HDFS:
+	case HDFS:
 		return []string{URI(path), m.String() + hdfsPort + name}
 	}
 	return []string{URI(path)}

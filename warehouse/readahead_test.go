@@ -25,7 +25,7 @@ func TestReadAheadMakesFewRequests(t *testing.T) {
 	data := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	for name, test := range map[string]struct {
-		starts                         []int
+		starts                        []int
 		length, maxRequests, maxBytes int
 	}{
 		"a footer":      {[]int{size - step, size - 2*step}, step, 1, minWindow},

@@ -157,10 +157,13 @@ var errReplaced = errors.New("the object has been replaced since it was listed")
 // file, which would read as an empty table.
 func translate(err error) error {
 	answer, ok := errors.AsType[smithy.APIError](err)
-	if errors.Is(err, context.DeadlineExceeded) { // It must not pass for the statement's own timeout.
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, context.DeadlineExceeded): // It must not pass for the statement's own timeout,
 		return errors.New("the server does not answer in time")
-	} else if !ok {
-		return err
+	case !ok: // nor a missing file of credentials for a missing object.
+		return errors.New(err.Error())
 	}
 	switch code := answer.ErrorCode(); code {
 	case "NoSuchKey", "NotFound":

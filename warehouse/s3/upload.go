@@ -81,9 +81,10 @@ func (m *multipart) end(err error) error {
 		_, err = b.client.CompleteMultipartUpload(b.ctx, &api.CompleteMultipartUploadInput{
 			Bucket: b.name, Key: m.key, UploadId: m.id, MultipartUpload: &types.CompletedMultipartUpload{Parts: m.parts},
 		})
+		err = translate(err)
 	}
 	if err != nil {
-		return errors.Join(translate(err), b.abort(m.key, m.id))
+		return errors.Join(err, b.abort(m.key, m.id))
 	}
 	return nil
 }
