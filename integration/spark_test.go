@@ -74,7 +74,7 @@ func TestSparkReadsFilesAsSkepDoes(t *testing.T) {
 	s, local, spark := serveWithSpark(t, sparktest.Address(t), noCopies...)
 	t.Run("columnar", func(t *testing.T) {
 		local.query(t, `create table edges stored as orc as select id, t, cast(t as date) d, cast('ab ' as char(4)) c,
-				named_struct('n', id, 'times', array(t, null)) s, cast(id / 8 as float) f, cast(id / 7 as decimal(30, 20)) x, binary('\u00ff') y
+				named_struct('n', id, 'times', array(t, null)) s, cast(id / 8 as float) f, cast(id / 7 as decimal(30, 20)) x, binary('\u00ff') y, map('b', id, 'a', null) m
 			from (select posexplode(array(timestamp '0001-01-01 00:00:00.000000001', timestamp '1500-03-01 01:00:00', null,
 				timestamp '1969-12-31 23:59:58.5', timestamp '9999-12-31 23:59:59.999999999')) as (id, t)) times`,
 			"create table old stored as parquet as select * from edges",
@@ -130,6 +130,8 @@ func TestSparkIsGivenCopiesOfWhatItCannotRead(t *testing.T) {
 	spark.play(t, `
 		create table records stored as avro as select 1 n
 		create temporary table mine as select 1 n, 'x' s
+		create table nested stored as orc as select map('b', array(n), 'a', if(n = 1, null, array(2))) m from records
+		select m from nested -> {"b":[1],"a":null}
 		select s, records.block__offset__inside__file >= 0 o from records join mine on records.n = mine.n -> x true
 		create table many stored as parquet as select stack(1, 0) n
 		insert into many values `+strings.Join(slices.Repeat([]string{"(1)"}, 6000), ",")+`

@@ -2,6 +2,7 @@ package spark
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skepdb/skep/batch"
@@ -57,11 +58,12 @@ func (p *printer) columnarReading(provider string, d format.Description, n *plan
 				return
 			}
 			fmt.Fprint(&key, s.Type, s.Spelling, s.Clock.Zone, s.Clock.OldZones, s.Clock.OldCalendar)
-			// The faster readers drop an INT96's nanoseconds, and in ORC can give another row's array for a NULL one.
-			if s.Spelling == format.AsInt96 {
+			// Of Spark's two ORC readers, one can give entries for a NULL one of these, and the other sorts a map's keys.
+			if provider == "orc" && isCollection(s) && slices.ContainsFunc(s.Parts, isCollection) {
+				r.obstacle = "an array or map of arrays or maps in ORC"
+			}
+			if s.Spelling == format.AsInt96 { // The faster reader gives it only without its nanoseconds.
 				r.settings = map[string]string{"spark.sql.parquet.enableVectorizedReader": "false"}
-			} else if provider == "orc" && batch.StorageOf(s.Type.Kind) == batch.InSpans {
-				r.settings = map[string]string{"spark.sql.orc.enableNestedColumnVectorizedReader": "false"}
 			}
 		})
 	}
@@ -72,4 +74,8 @@ func (p *printer) columnarReading(provider string, d format.Description, n *plan
 		}
 	}
 	return r
+}
+
+func isCollection(s *format.Stored) bool {
+	return s != nil && batch.StorageOf(s.Type.Kind) == batch.InSpans
 }
