@@ -34,7 +34,7 @@ func eachFormat(p *peer, at size) error {
 	for i, f := range p.statements(
 		stored("ORC", "ORC", "ORC"), stored("Parquet", "PARQUET", "PARQUET"), stored("Avro", "AVRO", "AVRO"),
 		as("Parquet with Snappy", "STORED AS PARQUET TBLPROPERTIES ('parquet.compression'='SNAPPY')", trino, ""),
-		as("text", "STORED AS TEXTFILE", trino, ""), stored("text with gzip", "TEXTFILE", "TEXTFILE"), // Trino compresses all that it writes.
+		as("text", "STORED AS TEXTFILE", trino, ""), stored("compressed text", "TEXTFILE", "TEXTFILE"), // Trino compresses all that it writes.
 		stored("SequenceFile", "SEQUENCEFILE", "SEQUENCEFILE"), stored("RCFile", "RCFILE", "RCBINARY"),
 		as("CSV", "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'", trino, ""),
 		as("JSON", "STORED AS JSONFILE", trino, with("JSON"), spark, "USING json"),
@@ -42,8 +42,7 @@ func eachFormat(p *peer, at size) error {
 		table := fmt.Sprint("bench.copy", i)
 		before := []string{"DROP TABLE IF EXISTS " + table, "CREATE TABLE " + table + " (" + clickColumns + ") " + f.sql}
 		if p.name != trino {
-			before = append(before, fmt.Sprint("SET hive.exec.compress.output=", strings.HasSuffix(f.name, "gzip")),
-				"SET mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress.GzipCodec")
+			before = append(before, fmt.Sprint("SET hive.exec.compress.output=", f.name == "compressed text"))
 		}
 		writes = append(writes, statement{name: f.name, before: before, sql: "INSERT INTO " + table + " SELECT " + clickValues + " FROM clicks", check: "SELECT 1"})
 		reads = append(reads, statement{name: f.name, sql: summary(table)})
