@@ -55,7 +55,7 @@ func cachedNames[K comparable](c *cache[K, []string], key K, load func() ([]stri
 		if names, err = load(); len(names) > maxCachedLength {
 			return nil, err
 		}
-		return &names, err
+		return new(names), err // The result variable is overwritten with the caller's copy.
 	})
 	if kept != nil {
 		return slices.Clone(*kept), nil
