@@ -79,6 +79,9 @@ have a figure where the same call gives the same answer there. [Performance](per
 `
 )
 
+// Hive's answers to these are not compared. It estimates the first two, and gets the others wrong when it vectorizes them.
+var inexactInHive = []string{"approx_distinct", "percentile_approx", "murmur_hash", "array_join", "trunc"}
+
 func timeFunctions(p *peer) error {
 	if err := p.use(arguments, parquet); err != nil || p.prepare {
 		return err
@@ -95,6 +98,7 @@ func timeFunctions(p *peer) error {
 			c.sql = strings.Replace(c.sql, "lines.txt", lines, 1)
 			// Spark and Trino lack many of them, or mean something else by the name.
 			if r := p.best(c.statement); p.name == skep || p.name == hive || r.err == nil && p.agrees(c.name, r) {
+				r.answered = p.name != hive || !slices.Contains(inexactInHive, c.function)
 				p.report.add(everyFunction, seconds, c.name, p.name, r)
 			}
 		}
