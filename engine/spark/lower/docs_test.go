@@ -17,9 +17,9 @@ var updateDocs = flag.Bool("update-docs", false, "write the list of refused func
 
 const docsPath = "../../../docs/compatibility/spark-functions.md"
 
-// isKnownAtOnce reports whether a function has its answer before any engine runs.
-func isKnownAtOnce(f *function.Func) bool {
-	return slices.ContainsFunc([][]types.T{nil, {types.Date}}, func(args []types.T) bool {
+// needsNoRule reports whether a function has its answer before any engine runs, or is planned as a sort.
+func needsNoRule(f *function.Func) bool {
+	return f.Name == "noop" || slices.ContainsFunc([][]types.T{nil, {types.Date}}, func(args []types.T) bool {
 		if len(args) > 0 && f.Name != "typeof" {
 			return false
 		}
@@ -31,7 +31,7 @@ func isKnownAtOnce(f *function.Func) bool {
 func TestDocsListTheRefusedFunctions(t *testing.T) {
 	var refused []string
 	for _, name := range function.Names() {
-		if f := function.Lookup(name); rules[f.Name] == nil && !isKnownAtOnce(f) {
+		if f := function.Lookup(name); rules[f.Name] == nil && !needsNoRule(f) {
 			refused = append(refused, "`"+name+"`")
 		}
 	}
