@@ -149,7 +149,7 @@ func TestLargeScansGoToSpark(t *testing.T) {
 	s.writeFile(t, "large/f", lines.String())
 	c.query(t, "create external table large (n int, s string) location '"+s.files+"/large'", "create table small as select 1 n")
 	for query, engine := range map[string]string{
-		"select count(*) from large": "spark", "select * from small": "local", "select histogram_numeric(n, 2) from large": "local",
+		"select count(*) from large": "spark", "select * from small": "local", "select n from large limit 1, 2147483647": "local",
 	} {
 		if plan := c.query(t, "explain "+query); !strings.Contains(plan, "Engine: "+engine) {
 			t.Errorf("%s should run on %s:\n%s", query, engine, plan)

@@ -15,6 +15,10 @@ func CanStore(provider string, t types.T) bool {
 	switch t.Kind {
 	case types.KindTimestamp: // Readers shift Spark's by their own zone.
 		return provider == "parquet" && isUTC(timezone.System())
+	case types.KindMap:
+		if provider == "orc" { // That writer sorts the keys.
+			return false
+		}
 	case types.KindVoid, types.KindChar, types.KindTimestampTZ, types.KindIntervalYearMonth, types.KindIntervalDayTime, types.KindUnion:
 		return false
 	}
