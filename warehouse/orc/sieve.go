@@ -49,6 +49,9 @@ func (s *sieve) sift(file io.ReaderAt, info stripeInfo, ranges []rowRange) (_ []
 		return ranges, nil
 	}
 	r, err := s.scan.open(file, info, ranges[0])
+	if err != nil {
+		return nil, err
+	}
 	defer r.Close()
 	kept := groupsThat(ranges, r.stride, func(group rowRange) bool {
 		if err != nil || !s.pays() {

@@ -82,7 +82,7 @@ func (f *Format) WriterOptions() (map[string]string, bool) {
 		"parquet.enable.dictionary": layout.Property("parquet.enable.dictionary", fmt.Sprint(settings.ParquetDictionary.Get(layout.Settings))),
 	}
 	return options, slices.Contains([]string{"none", "uncompressed", "snappy", "gzip", "zstd"}, codec) &&
-		!(hasTimes && settings.ParquetWriteInt64Timestamp.Get(layout.Settings))
+		(!hasTimes || !settings.ParquetWriteInt64Timestamp.Get(layout.Settings))
 }
 
 // Measure implements format.Delegator.
