@@ -68,7 +68,9 @@ func (p *peer) ready() (err error) {
 		p.client.close()
 	}
 	if p.process == nil && p.name != duckDB {
-		err = p.start(p.dir())
+		if err = p.start(p.dir()); err == nil && p.name == trino {
+			err = p.awaitScans()
+		}
 	} else {
 		p.client, err = p.connect()
 	}
@@ -76,6 +78,18 @@ func (p *peer) ready() (err error) {
 		return err
 	}
 	return p.exec("DROP SCHEMA IF EXISTS bench CASCADE", "CREATE SCHEMA bench", "USE bench")
+}
+
+// awaitScans waits until Trino has found its own node, which it does some seconds after its first answer.
+func (p *peer) awaitScans() (err error) {
+	for range 60 {
+		err = p.exec("CREATE SCHEMA IF NOT EXISTS bench", "CREATE TABLE IF NOT EXISTS bench.probe AS SELECT 1 AS n", "SELECT n FROM bench.probe")
+		if err == nil {
+			break
+		}
+		time.Sleep(time.Second / 2)
+	}
+	return err
 }
 
 // restart is ready in a new process, for a suite that measures memory.

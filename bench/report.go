@@ -79,19 +79,20 @@ func (r *report) fail(peer, what string, err error) {
 
 // check compares Skep's answers with each peer's. Skep is wrong only if none of them agrees with it.
 func (r *report) check() {
-	// DuckDB cannot read ORC, so its answer to the same query over another format stands in.
-	asked := map[string]result{}
+	// DuckDB cannot read ORC, so its answer to the same query over the same data in another format stands in.
+	asked := map[[2]string]result{}
 	for _, line := range r.rows {
+		data := line.title[:max(strings.LastIndex(line.title, ", "), 0)] // A title ends in its format.
 		for _, p := range line.parts {
 			ours := p.results[skep]
 			if answer, ok := p.results[duckDB]; ok && ours.question != "" {
-				asked[ours.question] = answer
+				asked[[2]string{data, ours.question}] = answer
 			}
 			agreeing, differing := 0, 0
 			for _, peer := range r.peers {
 				theirs, ran := p.results[peer]
 				if !ran && peer == duckDB {
-					theirs = asked[ours.question]
+					theirs = asked[[2]string{data, ours.question}]
 				}
 				if peer == skep || !ours.answered || !theirs.answered || ours.err != nil || theirs.err != nil {
 					continue
@@ -194,7 +195,7 @@ func (r *report) print(out io.Writer, detail bool) {
 	}
 	for _, whole := range r.rows {
 		for _, p := range whole.parts {
-			if lead := whole.alone(p).lead(); lead > 0 && lead < wantedLead {
+			if lead := whole.alone(p).lead(); lead > 0 && lead < wantedLead && !strings.HasSuffix(whole.title, onSpark) {
 				fmt.Fprintf(out, "- %s: only %s× the fastest other server\n", strings.TrimSpace(whole.title+" "+p.name), significant(lead))
 			}
 		}

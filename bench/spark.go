@@ -13,6 +13,9 @@ func init() {
 	})
 }
 
+// onSpark ends the title of a row in which Skep means to keep up with Spark, not to beat it.
+const onSpark = "Skep on Spark"
+
 // timeOnSpark has the two take turns at each query, so that neither has the warmer JVM.
 func timeOnSpark(through *peer) error {
 	direct := &peer{lab: through.lab, name: spark}
@@ -33,7 +36,7 @@ func timeOnSpark(through *peer) error {
 	if err != nil || through.prepare {
 		return err
 	}
-	title := fmt.Sprintf("TPC-H at scale %g, Parquet, Skep on Spark", through.scale)
+	title := fmt.Sprintf("TPC-H at scale %g, Parquet, %s", through.scale, onSpark)
 	turns := []*peer{through, direct}
 	for _, s := range queries {
 		if !through.only.MatchString(s.name) || through.ctx.Err() != nil {

@@ -3,6 +3,7 @@ package duckdb
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -68,5 +69,25 @@ func TestCancelStopsTheWork(t *testing.T) {
 	}
 	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
+	}
+}
+
+func TestKernelBesideAnUnnestSeesEachKeptRowOnce(t *testing.T) {
+	for outer, want := range map[bool][2]string{false: {"[2 1]", "20 20 10"}, true: {"[2 0 1]", "20 20 0 10"}} {
+		var seen []int64
+		tenfold := func(args []*batch.Vector, out *batch.Vector) error {
+			seen = append(seen, args[0].Ints...)
+			for row, n := range args[0].Ints {
+				out.Ints[row] = 10 * n
+			}
+			return nil
+		}
+		input := values(ints(2, 0, 1))
+		entries := call(types.Array(types.Struct(types.Field{Name: "n", Type: types.Int})), "list_transform(range($1), lambda i: {f0: i})", input.Output[0])
+		unnest := &plan.Unnest{Input: input, Array: entries, Outer: outer, Output: []*plan.Column{column(types.Int)}}
+		expect(t, openEngine(t, Config{}), project(unnest, kernelCall(types.Int, tenfold, input.Output[0])), want[1])
+		if fmt.Sprint(seen) != want[0] {
+			t.Errorf("outer %v: the kernel saw %v", outer, seen)
+		}
 	}
 }

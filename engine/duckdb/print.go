@@ -78,17 +78,10 @@ func (p *printer) Limit(n *plan.Limit) string {
 	return limit
 }
 
-// unnest uses the select list's form of unnest, which streams and keeps the order of rows, as a lateral join does not.
-func (p *printer) unnest(n *plan.Unnest) *sqlprint.Block {
-	b := p.Node(n.Input).Readable()
-	names, array := b.Names(), p.expr(n.Array)
-	if n.Outer {
-		array.sql = template{args: []fragment{array}}.expand("CASE WHEN len($1) > 0 THEN $1 ELSE [NULL] END")
+// Shortcut prints the shapes that DuckDB would run slowly as they stand.
+func (p *printer) Shortcut(node plan.Node) *sqlprint.Block {
+	if project, ok := node.(*plan.Project); ok {
+		return p.projectAroundUnnest(project)
 	}
-	entry := p.Compute(b, "unnest("+array.sql+")")
-	b = sqlprint.Source("("+b.String()+")", names)
-	for i, column := range n.Output {
-		b.Items = append(b.Items, sqlprint.Item{Name: p.Name(column), SQL: entry + ".f" + strconv.Itoa(i)})
-	}
-	return b
+	return p.joinOnAlternatives(node)
 }

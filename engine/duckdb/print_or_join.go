@@ -16,9 +16,9 @@ const (
 	maxAlternatives = 16
 )
 
-// OwnJoin prints a join on an OR of equalities, for which DuckDB would try every pair, as a hash join. Each row stands
+// joinOnAlternatives prints a join on an OR of equalities, for which DuckDB would try every pair, as a hash join. Each row stands
 // once for each alternative, and a pair counts under the first that it meets.
-func (p *printer) OwnJoin(node plan.Node) *sqlprint.Block {
+func (p *printer) joinOnAlternatives(node plan.Node) *sqlprint.Block {
 	n := asLeftToRightJoin(node)
 	if n == nil {
 		return nil

@@ -28,9 +28,9 @@ type Dialect interface {
 	Materialized(*plan.Shared) string
 }
 
-// A Joiner is a Dialect that prints some joins in its own way. It returns nil for any other node.
-type Joiner interface {
-	OwnJoin(plan.Node) *Block
+// A Shortcutter is a Dialect that prints some shapes of plan in its own way. It returns nil for any other node.
+type Shortcutter interface {
+	Shortcut(plan.Node) *Block
 }
 
 // A Printer prints one plan.
@@ -109,14 +109,14 @@ func (p *Printer) Table(from string, names []string) *Block {
 
 // Node returns a block that has the node's columns, among others and in any order.
 func (p *Printer) Node(n plan.Node) *Block {
-	if joiner, ok := p.dialect.(Joiner); ok {
-		if b := joiner.OwnJoin(n); b != nil {
+	if own, ok := p.dialect.(Shortcutter); ok {
+		if b := own.Shortcut(n); b != nil {
 			return b
 		}
 	}
 	switch n := n.(type) {
 	case *plan.Project:
-		return p.project(n)
+		return p.Project(p.Node(n.Input), n.Assignments)
 	case *plan.Filter:
 		b := p.Node(n.Input).Readable()
 		b.Where = append(b.Where, p.dialect.Condition(b, n.Condition))
@@ -135,14 +135,14 @@ func (p *Printer) Node(n plan.Node) *Block {
 	return p.dialect.OwnNode(n)
 }
 
-func (p *Printer) project(n *plan.Project) *Block {
-	b := p.Node(n.Input)
-	if !p.onlyPicks(b, n.Assignments) {
+// Project returns a block of the assignments' columns, which are computed from those of b.
+func (p *Printer) Project(b *Block, assignments []plan.Assignment) *Block {
+	if !p.onlyPicks(b, assignments) {
 		b = b.Readable()
 	}
 	available, taken := b.byName(), map[string]bool{}
 	b.Items = nil
-	for _, a := range n.Assignments {
+	for _, a := range assignments {
 		value := p.dialect.Expr(b, a.Expr)
 		source, passed := available[value]
 		if !passed {

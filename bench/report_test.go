@@ -19,3 +19,19 @@ func TestARunReplacesItsOwnRowsOfThePage(t *testing.T) {
 		t.Errorf("the chart should have a dot for each ratio, and no line without one:\n%s", chart)
 	}
 }
+
+func TestORCIsCheckedAgainstDuckDBAtItsOwnScale(t *testing.T) {
+	var r report
+	answer := func(title, peer, cell string) {
+		r.add(title, seconds, "q", peer, result{question: "SELECT n", rows: [][]string{{cell}}, answered: true})
+	}
+	for _, scale := range []string{"1", "10"} {
+		answer("At scale "+scale+", Parquet", skep, scale)
+		answer("At scale "+scale+", Parquet", duckDB, scale)
+	}
+	answer("At scale 1, ORC", skep, "1")
+	answer("At scale 10, ORC", skep, "1")
+	if r.check(); len(r.notes) != 1 || !strings.HasPrefix(r.notes[0], "At scale 10, ORC") || !r.skepFailed {
+		t.Error(r.notes)
+	}
+}
