@@ -70,7 +70,8 @@ const (
 	functionsHead = `# Each function's speed
 
 A statement's whole time, the scan included, divided by its rows. A ratio is the peer's time over Skep's. Spark and Trino
-have a figure where the same call gives the same answer there. [Performance](performance.md) has the machine and the method.
+have a figure where they were run, and the same call gives the same answer.
+[Performance](performance.md) has the machine and the method.
 
     go run ./bench -peers skep,hive,spark,trino -suites functions -update docs/performance.md
 
