@@ -16,7 +16,10 @@ import (
 
 func (p *printer) scan(n *plan.Scan) *sqlprint.Block {
 	request, names := p.request(n), p.Names(n.Columns())
-	runs, rest := p.parquetRuns(p.files.of(n), request)
+	runs, rest := []*parquetRun(nil), p.files.of(n)
+	if !slices.ContainsFunc(n.Output, isDeep) {
+		runs, rest = p.parquetRuns(rest, request)
+	}
 	var branches []*sqlprint.Block
 	for _, run := range runs {
 		branches = append(branches, p.parquetScan(n, run, names))

@@ -12,10 +12,21 @@ import (
 
 // selection returns what the statement reads of a scan's column.
 func (p *printer) selection(column plan.ScanColumn) types.Selection {
-	if column.Source != plan.FromData || column.Column.Type.IsPrimitive() {
+	if column.Source != plan.FromData || column.Column.Type.IsPrimitive() || isDeep(column) {
 		return nil
 	}
 	return p.selections()[column.Column]
+}
+
+// isDeep reports whether a column is left to the Go readers, whole. Converting it in SQL would nest a lambda for each
+// array, and DuckDB's time and memory for those double with each level.
+func isDeep(column plan.ScanColumn) bool {
+	const mostLevels = 6
+	return nestsPast(column.Column.Type, mostLevels)
+}
+
+func nestsPast(t types.T, levels int) bool {
+	return levels < 0 || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return nestsPast(f.Type, levels-1) })
 }
 
 // widen gives a value of a narrowed type its whole type again, with NULL for what is not selected.

@@ -104,3 +104,18 @@ func TestRepeatedKeyOfParquetMapHasItsLastValue(t *testing.T) {
 	}
 	expect(t, e, scan, "{1:30,2:20} {1:40}")
 }
+
+func TestDeepColumnIsReadWithoutLambdas(t *testing.T) {
+	const levels = 22
+	dir, layout := t.TempDir(), formattest.Layout(t, "a:"+strings.Repeat("array<", levels)+"struct<x:int,y:int>"+strings.Repeat(">", levels))
+	scan := scanOf(t, dir+"/file", layout, layout, batch.New(layout.Columns, 1))
+	e := openEngine(t, Config{Roots: []string{dir}})
+	size := call(types.Int, "len($1)", scan.Output[0].Column)
+	size.Selects = func(types.Selection) types.Selection { return types.Selection{} }
+	for want, root := range map[string]plan.Node{"[]": scan, "0": project(scan, size)} {
+		if sql, _ := e.SQL(root); strings.Contains(sql, "lambda") {
+			t.Fatal(sql)
+		}
+		expect(t, e, root, want)
+	}
+}
