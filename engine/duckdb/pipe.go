@@ -14,8 +14,8 @@ import (
 // pipeRows stands in for an estimate, since nothing is known of what a user's code gives.
 const pipeRows = 1_000_000
 
-// pipe reads a stream as a table. The stream's input is a query of its own, which starts when the table is first read.
-func (p *printer) pipe(n *plan.Pipe) *sqlprint.Block {
+// OwnPipe reads a stream as a table. The stream's input is a query of its own, which starts when the table is first read.
+func (p *printer) OwnPipe(n *plan.Pipe) *sqlprint.Block {
 	if n.Correlated() {
 		p.Fail(hiveerr.Unsupported("A script or a Java table function in a correlated subquery"))
 	}

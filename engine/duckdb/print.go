@@ -1,7 +1,6 @@
 package duckdb
 
 import (
-	"fmt"
 	"strconv"
 	"sync"
 
@@ -49,25 +48,6 @@ func (p *printer) SortKey(e plan.Expr) string { return p.expr(e).sql }
 func (p *printer) Product() string { return " CROSS JOIN " }
 
 func (p *printer) Materialized(shared *plan.Shared) string { return p.engine.materialized(shared) }
-
-func (p *printer) OwnNode(n plan.Node) *sqlprint.Block {
-	switch n := n.(type) {
-	case *plan.Scan:
-		return p.scan(n)
-	case *plan.Values:
-		return p.values(n)
-	case *plan.Aggregate:
-		return p.aggregate(n)
-	case *plan.Window:
-		return p.window(n)
-	case *plan.Unnest:
-		return p.unnest(n)
-	case *plan.Pipe:
-		return p.pipe(n)
-	}
-	p.Fail(fmt.Errorf("internal error: no SQL for the plan node %T", n))
-	return &sqlprint.Block{}
-}
 
 func (p *printer) Limit(n *plan.Limit) string {
 	const largest = 1 << 61 // DuckDB refuses more than 2^62

@@ -63,7 +63,7 @@ func (p *printer) combine(in aggregateInput, modifier func(function.Part) string
 	return p.apply(call, parts, partTypes).sql
 }
 
-func (p *printer) aggregate(n *plan.Aggregate) *sqlprint.Block {
+func (p *printer) OwnAggregate(n *plan.Aggregate) *sqlprint.Block {
 	b := p.Aggregate(n, p.Node(n.Input), func(b *sqlprint.Block, call *plan.AggregateCall) func([]sqlprint.OrderKey) string {
 		in := p.aggregateInput(b, call)
 		return func(order []sqlprint.OrderKey) string {
@@ -89,7 +89,7 @@ func inputOrder(in aggregateInput, part function.Part, order []sqlprint.OrderKey
 	return " ORDER BY " + sqlprint.OrderList(order)
 }
 
-func (p *printer) window(n *plan.Window) *sqlprint.Block {
+func (p *printer) OwnWindow(n *plan.Window) *sqlprint.Block {
 	return p.Window(n, func(b *sqlprint.Block, call *plan.WindowCall) string {
 		nulls := func(function.Part) string {
 			if call.IgnoreNulls {

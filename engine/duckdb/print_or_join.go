@@ -93,10 +93,3 @@ func (p *printer) hasFewRows(n plan.Node) bool {
 	}
 	return rows < fewRows
 }
-
-func sizeOf(files []scanFile) (size int64) {
-	for _, file := range files {
-		size += file.Size
-	}
-	return size
-}

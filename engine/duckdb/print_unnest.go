@@ -8,7 +8,7 @@ import (
 	"github.com/skepdb/skep/engine/sqlprint"
 )
 
-func (p *printer) unnest(n *plan.Unnest) *sqlprint.Block {
+func (p *printer) OwnUnnest(n *plan.Unnest) *sqlprint.Block {
 	b := p.Node(n.Input).Readable()
 	return p.unnestOver(b, n, p.expr(n.Array))
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/skepdb/skep/warehouse/format"
 )
 
-func (p *printer) scan(n *plan.Scan) *sqlprint.Block {
+func (p *printer) OwnScan(n *plan.Scan) *sqlprint.Block {
 	request, names := p.request(n), p.Names(n.Columns())
 	runs, rest := []*parquetRun(nil), p.files.of(n)
 	if !slices.ContainsFunc(n.Output, isDeep) {
@@ -55,6 +55,13 @@ func (p *printer) request(n *plan.Scan) format.Request {
 type scanFile struct {
 	plan.ScanFile
 	group *plan.FileGroup
+}
+
+func sizeOf(files []scanFile) (size int64) {
+	for _, file := range files {
+		size += file.Size
+	}
+	return size
 }
 
 // minParallelBytes is the size below which one thread reads a table. Such a table's rows then reach every

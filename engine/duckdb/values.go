@@ -10,8 +10,8 @@ import (
 	"github.com/skepdb/skep/warehouse/format"
 )
 
-// values prints one row as constants, which DuckDB can fold, and hands over more as a table, which it need not parse.
-func (p *printer) values(n *plan.Values) *sqlprint.Block {
+// OwnValues prints one row as constants, which DuckDB can fold, and hands over more as a table, which it need not parse.
+func (p *printer) OwnValues(n *plan.Values) *sqlprint.Block {
 	if n.Rows.Len != 1 {
 		return p.Table(p.constantTable(n.Rows, n.Output), p.Names(n.Output))
 	}

@@ -143,30 +143,15 @@ func (p *printer) Limit(n *plan.Limit) string {
 	return limit
 }
 
-func (p *printer) OwnNode(n plan.Node) *sqlprint.Block {
-	switch n := n.(type) {
-	case *plan.Scan:
-		return p.scan(n)
-	case *plan.Values:
-		return p.values(n)
-	case *plan.Aggregate:
-		return p.aggregate(n)
-	case *plan.Window:
-		return p.window(n)
-	case *plan.Unnest:
-		return p.unnest(n)
-	case *plan.Pipe:
-		p.refuse("A script or a user's function (%s)", n.Name)
-	default:
-		p.Fail(fmt.Errorf("internal error: no SQL for the plan node %T", n))
-	}
+func (p *printer) OwnPipe(n *plan.Pipe) *sqlprint.Block {
+	p.refuse("A script or a user's function (%s)", n.Name)
 	return &sqlprint.Block{}
 }
 
 // maxPrintedValues is how many cells Spark parses in about the time that it takes to read a file.
 const maxPrintedValues = 5000
 
-func (p *printer) values(n *plan.Values) *sqlprint.Block {
+func (p *printer) OwnValues(n *plan.Values) *sqlprint.Block {
 	names := p.Names(n.Output)
 	switch {
 	case len(names) == 0 && n.Rows.Len != 1:
@@ -203,7 +188,7 @@ func computing(from string, names, values []string) *sqlprint.Block {
 }
 
 func (p *printer) noRows(columns []*plan.Column) *sqlprint.Block {
-	b := p.values(&plan.Values{Output: columns, Rows: nullRow(columns)})
+	b := p.OwnValues(&plan.Values{Output: columns, Rows: nullRow(columns)})
 	b.Limit = "0"
 	return b
 }
@@ -218,7 +203,7 @@ func nullRow(columns []*plan.Column) *batch.Batch {
 	return row
 }
 
-func (p *printer) unnest(n *plan.Unnest) *sqlprint.Block {
+func (p *printer) OwnUnnest(n *plan.Unnest) *sqlprint.Block {
 	b := p.Node(n.Input).Readable()
 	names := slices.Clone(b.Names())
 	array, entry := p.Compute(b, p.Expr(b, n.Array)), p.NewName("x")

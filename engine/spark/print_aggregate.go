@@ -35,7 +35,7 @@ func (p *printer) pinArgs(b *sqlprint.Block, call plan.AggregateCall) plan.Aggre
 	return withArgs(call, func(_ int, arg plan.Expr) plan.Expr { return p.pin(b, arg) })
 }
 
-func (p *printer) aggregate(n *plan.Aggregate) *sqlprint.Block {
+func (p *printer) OwnAggregate(n *plan.Aggregate) *sqlprint.Block {
 	if slices.ContainsFunc(n.Sets, func(set []int) bool { return len(set) == 0 }) {
 		return p.withGrandTotal(n)
 	}
@@ -119,7 +119,7 @@ func (p *printer) withGrandTotal(n *plan.Aggregate) *sqlprint.Block {
 	return b
 }
 
-func (p *printer) window(n *plan.Window) *sqlprint.Block {
+func (p *printer) OwnWindow(n *plan.Window) *sqlprint.Block {
 	return p.Window(n, func(b *sqlprint.Block, call *plan.WindowCall) string {
 		pinned := *call
 		pinned.AggregateCall = p.pinArgs(b, call.AggregateCall)

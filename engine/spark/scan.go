@@ -52,7 +52,7 @@ type branch struct {
 // maxBranches bounds the views of one scan.
 const maxBranches = 400
 
-func (p *printer) scan(n *plan.Scan) *sqlprint.Block {
+func (p *printer) OwnScan(n *plan.Scan) *sqlprint.Block {
 	branches, rest, obstacle := p.branches(n)
 	if len(branches) > maxBranches {
 		branches, rest = nil, n.Groups

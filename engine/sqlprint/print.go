@@ -2,6 +2,7 @@
 package sqlprint
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +21,13 @@ type Dialect interface {
 	Product() string
 	// SortKey is Expr in a form that the engine sorts as Hive does.
 	SortKey(plan.Expr) string
-	// OwnNode prints a Scan, Values, Aggregate, Window, Unnest or Pipe.
-	OwnNode(plan.Node) *Block
+	// These print the nodes for which the engines have no common form.
+	OwnScan(*plan.Scan) *Block
+	OwnValues(*plan.Values) *Block
+	OwnAggregate(*plan.Aggregate) *Block
+	OwnWindow(*plan.Window) *Block
+	OwnUnnest(*plan.Unnest) *Block
+	OwnPipe(*plan.Pipe) *Block
 	// Limit returns what follows LIMIT.
 	Limit(*plan.Limit) string
 	// Materialized returns the table that has a shared subplan's rows, or nothing.
@@ -131,8 +137,21 @@ func (p *Printer) Node(n plan.Node) *Block {
 		return p.combine(n)
 	case *plan.SharedRef:
 		return p.Table(p.sharedName(n.Shared), p.Names(n.Output))
+	case *plan.Scan:
+		return p.dialect.OwnScan(n)
+	case *plan.Values:
+		return p.dialect.OwnValues(n)
+	case *plan.Aggregate:
+		return p.dialect.OwnAggregate(n)
+	case *plan.Window:
+		return p.dialect.OwnWindow(n)
+	case *plan.Unnest:
+		return p.dialect.OwnUnnest(n)
+	case *plan.Pipe:
+		return p.dialect.OwnPipe(n)
 	}
-	return p.dialect.OwnNode(n)
+	p.Fail(fmt.Errorf("internal error: no SQL for the plan node %T", n))
+	return &Block{}
 }
 
 // Project returns a block of the assignments' columns, which are computed from those of b.
